@@ -1,0 +1,1 @@
+"""Model overlap, statistics and word maps."""

@@ -1,0 +1,1 @@
+"""Targets → proposers → filters → edits."""

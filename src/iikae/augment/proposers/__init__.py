@@ -1,0 +1,1 @@
+"""Sources of candidate words, one a file."""

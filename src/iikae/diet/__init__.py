@@ -1,0 +1,1 @@
+"""Diet minutes: fetching them and summarising them."""

@@ -1,0 +1,1 @@
+"""Words with offsets, inflection and sentences."""

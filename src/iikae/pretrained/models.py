@@ -1,0 +1,115 @@
+"""Loading a checkpoint's weights and tokenizer, once a process."""
+
+import logging
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import transformers
+
+from iikae.errors import InputError
+from iikae.pretrained.checkpoints import Checkpoint, locate
+from iikae.pretrained.encoder import ARCHITECTURES, Encoder
+from iikae.pretrained.runtime import Runtime
+
+
+class Pretrained:
+    """A model whose parts load when they are first asked for. Get one from `load`."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.checkpoint, self.name = checkpoint, checkpoint.name
+        self._frozen: dict[Runtime, Encoder] = {}
+        if (kind := checkpoint.config["model_type"]) not in ARCHITECTURES:
+            raise InputError(
+                f"{self.name} is a {kind} model: choose one of type {', '.join(ARCHITECTURES)}"
+            )
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        folder, options = self.checkpoint.folder, {}
+        if neologd := self.checkpoint.neologd:
+            mecab = shlex.join(["-d", str(neologd), "-r", str(neologd / "dicrc")])
+            options = {"mecab_kwargs": {"mecab_dic": None, "mecab_option": mecab}}
+        with self._loading():
+            if self.checkpoint.stockmark_style:
+                return transformers.BertJapaneseTokenizer(
+                    str(folder / "vocab.txt"),
+                    word_tokenizer_type="mecab",
+                    do_subword_tokenize=False,
+                    **options,
+                )
+            return transformers.AutoTokenizer.from_pretrained(
+                folder, config=self._config, trust_remote_code=False, **options
+            )
+
+    @cached_property
+    def _config(self) -> Any:
+        return transformers.AutoConfig.for_model(**self.checkpoint.config)
+
+    @cached_property
+    def _weights(self) -> tuple[Any, set[str]]:
+        with self._loading():
+            model, report = transformers.AutoModelForMaskedLM.from_pretrained(
+                self.checkpoint.folder,
+                config=self._config,
+                dtype="float32",
+                weights_only=True,
+                output_loading_info=True,
+            )
+        missing = set(report["missing_keys"])
+        if lost := sorted(key for key in missing if key.startswith(f"{model.base_model_prefix}.")):
+            raise InputError(f"{self.name} lacks weights, {lost[0]} for one: fetch it again")
+        return model.eval().requires_grad_(False), missing
+
+    @property
+    def masked_lm(self) -> Any:
+        """The Hugging Face model with its masked-LM head."""
+        model, missing = self._weights
+        if missing:
+            raise InputError(
+                f"{self.name} has no masked-LM head, so it cannot propose words: "
+                "choose a model such as FacebookAI/xlm-roberta-base"
+            )
+        return model
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """The float32 weights on the CPU. Copy what is to be trained."""
+        return Encoder(self._weights[0])
+
+    def frozen(self, runtime: Runtime) -> Encoder:
+        """The encoder for inference."""
+        if runtime not in self._frozen:
+            self._frozen[runtime] = self.encoder.frozen(runtime)
+        return self._frozen[runtime]
+
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        """Silence transformers' table of unused weights, and name the model in any failure."""
+        settings = transformers.utils.logging
+        verbosity, bars = settings.get_verbosity(), settings.is_progress_bar_enabled()
+        settings.set_verbosity(logging.ERROR)
+        settings.disable_progress_bar()
+        try:
+            yield
+        except Exception as error:  # Each file format's library has errors of its own.
+            reason = str(error).strip().partition("\n")[0]
+            raise InputError(f"cannot load {self.name} ({reason}): check its files") from None
+        finally:
+            settings.set_verbosity(verbosity)
+            if bars:
+                settings.enable_progress_bar()
+
+
+_loaded: dict[tuple[str, str], Pretrained] = {}
+
+
+def load(name: str) -> Pretrained:
+    """The model in a local folder, or `owner/name[@revision]` on Hugging Face."""
+    checkpoint = locate(name)
+    key = (str(checkpoint.folder), checkpoint.fingerprint)
+    if key not in _loaded:
+        _loaded[key] = Pretrained(checkpoint)
+    return _loaded[key]

@@ -1,0 +1,1 @@
+"""The HTML report, DVC's metrics and W&B."""
