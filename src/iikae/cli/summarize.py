@@ -1,0 +1,62 @@
+"""`iikae summarize`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from iikae.cli.application import app
+from iikae.cli.options import GroupColumn, IdColumn, Sheet, Source, TextColumns, columns
+from iikae.cli.terminal import printable
+
+
+@app.command()
+def summarize(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A classifier from `iikae fit`.")],
+    source: Source,
+    sentences: Annotated[
+        int | None,
+        typer.Option(min=1, help="The most sentences a speech.  [default: 2 if no --characters]"),
+    ] = None,
+    characters: Annotated[
+        int | None, typer.Option(min=1, help="The most characters a speech.")
+    ] = None,
+    label: Annotated[
+        str | None, typer.Option(help="The label of a summary's sentences.  [default: 1]")
+    ] = None,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", help="Write a table of one row a speech.")
+    ] = None,
+    text: TextColumns = None,
+    id_column: IdColumn = None,
+    group: GroupColumn = None,
+    sheet: Sheet = None,
+) -> None:
+    """Print each speech's best sentences, in their original order.
+
+    IN is a sheet from `iikae diet`, a saved reply of the Diet API, or a table of whole texts.
+
+    \b
+    Example:
+      iikae summarize model answers.xlsx --characters 200
+    """
+    from iikae.classify.saved import load
+    from iikae.corpus.writing import write_rows
+    from iikae.diet import summary
+    from iikae.diet.sheet import read_sentences
+
+    documents = read_sentences(source, columns(text, None, id_column, group, sheet))
+    passages = summary.passages(documents, by_group=group is not None)
+    classifier = load(folder)
+    worthy = summary.worthy_label(classifier.labels, label)
+    summaries = summary.summarize(
+        passages, classifier, worthy, summary.Budget(sentences, characters)
+    )
+    if output:
+        write_rows((found.row() for found in summaries), output, inputs=[source, folder])
+        return
+    for found in summaries:
+        print(printable(found.heading))
+        for sentence in found.sentences:
+            print(f"  {printable(sentence)}")
+        print()
