@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from iikae.errors import InputError
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_HEAD = re.compile(rb"predictions\.transform|lm_head\.dense|vocab_transform|generator_predictions")
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,21 @@ class Checkpoint:
     @property
     def fingerprint(self) -> str:
         """Changes whenever the model's output could."""
-        return self.revision + (_digest([self.neologd / "sys.dic"]) if self.neologd else "")
+        return self.revision + (digest([self.neologd / "sys.dic"]) if self.neologd else "")
+
+    @property
+    def has_masked_lm(self) -> bool:
+        """Each format of weights lists its tensors' names at the start, so none need be loaded."""
+        weights = next(file for name in _WEIGHTS if (file := self.folder / name).exists())
+        with weights.open("rb") as stream:
+            return _HEAD.search(stream.read(1 << 20)) is not None
+
+    def require_masked_lm(self) -> None:
+        if not self.has_masked_lm:
+            raise InputError(
+                f"{self.name} has no masked-LM head, so it cannot propose words: "
+                "choose a model such as FacebookAI/xlm-roberta-base"
+            )
 
 
 def locate(name: str) -> Checkpoint:
@@ -50,7 +66,7 @@ def locate(name: str) -> Checkpoint:
     if (local := Path(name).expanduser()).is_dir():
         folder = local.resolve()
         files = [file for kind in (*_SMALL_FILES, *_WEIGHTS) for file in folder.glob(kind)]
-        revision = _digest(sorted(files))
+        revision = digest(sorted(files))
     else:
         folder = _download(name)
         revision = folder.name
@@ -98,7 +114,8 @@ def _has_weights(folder: Path) -> bool:
     return any((folder / weights).exists() for weights in _WEIGHTS)
 
 
-def _digest(files: list[Path]) -> str:
+def digest(files: list[Path]) -> str:
+    """A hash of the files' contents."""
     digests = (_file_digest(file, file.stat().st_mtime_ns) for file in files)
     return hashlib.sha256(b"".join(digests)).hexdigest()[:40]
 

@@ -2,7 +2,7 @@
 
 import logging
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -25,6 +25,15 @@ class Pretrained:
             raise InputError(
                 f"{self.name} is a {kind} model: choose one of type {', '.join(ARCHITECTURES)}"
             )
+
+    @property
+    def pin(self) -> dict[str, str]:
+        """What `load_pinned` needs to find these very weights again, from any folder."""
+        checkpoint = self.checkpoint
+        name = f"{self.name.partition('@')[0]}@{checkpoint.revision}"
+        if checkpoint.folder.name != checkpoint.revision:
+            name = str(checkpoint.folder)
+        return {"name": name, "fingerprint": checkpoint.fingerprint}
 
     @cached_property
     def tokenizer(self) -> Any:
@@ -66,12 +75,10 @@ class Pretrained:
     @property
     def masked_lm(self) -> Any:
         """The Hugging Face model with its masked-LM head."""
+        self.checkpoint.require_masked_lm()
         model, missing = self._weights
         if missing:
-            raise InputError(
-                f"{self.name} has no masked-LM head, so it cannot propose words: "
-                "choose a model such as FacebookAI/xlm-roberta-base"
-            )
+            raise InputError(f"{self.name} lacks weights, {min(missing)} for one: fetch it again")
         return model
 
     @cached_property
@@ -113,3 +120,14 @@ def load(name: str) -> Pretrained:
     if key not in _loaded:
         _loaded[key] = Pretrained(checkpoint)
     return _loaded[key]
+
+
+def load_pinned(pin: Mapping[str, str]) -> Pretrained:
+    """The model that a saved classifier was trained on."""
+    model = load(pin["name"])
+    if model.checkpoint.fingerprint != pin["fingerprint"]:
+        raise InputError(
+            f"{pin['name']} has changed since the classifier was trained on it: "
+            "put its earlier files back, or fit the classifier again"
+        )
+    return model

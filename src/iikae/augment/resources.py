@@ -1,0 +1,82 @@
+"""The models and files that a method reads. Nothing here imports torch."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from iikae.config.augment import MethodParams
+from iikae.errors import InputError
+from iikae.japanese.words import words
+from iikae.pretrained.checkpoints import digest, locate
+
+WORDNET_URL = "https://github.com/bond-lab/wnja/releases/download/v1.1/wnjpn-ok.tab.gz"
+VECTORS_URL = "https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/cc.ja.300.vec.gz"
+
+
+def needs_model(params: MethodParams) -> bool:
+    """Whether the method runs a neural model, so that device and precision affect its output."""
+    return bool(params.proposing_models)
+
+
+def check(params: MethodParams) -> None:
+    """Raise InputError for what is missing or unfit, before anything slow is loaded."""
+    _files(params)
+    if params.user_dictionary:
+        words("", params.user_dictionary)
+    for name in params.proposing_models:
+        locate(name).require_masked_lm()
+
+
+def fingerprints(params: MethodParams) -> list[str]:
+    """A revision or a hash for every model and file that the method reads."""
+    check(params)
+    models = params.proposing_models + ([params.vocabulary] if params.vocabulary else [])
+    return [locate(name).fingerprint for name in models] + [digest([f]) for f in _files(params)]
+
+
+def wordnet_file(params: MethodParams) -> Path:
+    return _file(params.wordnet, "wordnet") if params.wordnet else _download(WORDNET_URL, "wordnet")
+
+
+def vectors_file(params: MethodParams) -> Path:
+    return _file(params.vectors, "vectors") if params.vectors else _download(VECTORS_URL, "vectors")
+
+
+def cache_folder() -> Path:
+    import pooch
+
+    return Path(os.environ.get("IIKAE_CACHE") or pooch.os_cache("iikae"))
+
+
+def file_identity(path: Path) -> str:
+    """Changes when the file does, and is known without reading gigabytes."""
+    status = path.stat()
+    facts = (str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
+
+
+def _files(params: MethodParams) -> list[Path]:
+    files = [_file(params.user_dictionary, "user_dictionary")] if params.user_dictionary else []
+    if params.method in ("wordnet", "eda"):
+        files.append(wordnet_file(params))
+    if params.method == "vectors":
+        files.append(vectors_file(params))
+    return files
+
+
+def _file(name: str, parameter: str) -> Path:
+    if not (path := Path(name).expanduser()).is_file():
+        raise InputError(f"there is no file {name}: check the path given as {parameter}")
+    return path.resolve()
+
+
+def _download(url: str, parameter: str) -> Path:
+    import pooch
+
+    try:
+        return Path(pooch.retrieve(url, None, url.rpartition("/")[2], cache_folder()))
+    except OSError as error:
+        raise InputError(
+            f"cannot download {url} ({type(error).__name__}): check the network, "
+            f"or fetch the file yourself and give its path as {parameter}"
+        ) from None

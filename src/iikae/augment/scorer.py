@@ -1,0 +1,88 @@
+"""The masked-LM scorer. It takes token ids, and needs only torch and a transformers model."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from iikae.pretrained.encoder import Encoder, sorted_batches
+from iikae.pretrained.runtime import Runtime
+
+_ROWS_AT_ONCE = 128
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """One sequence, special tokens included, and the positions to read in it."""
+
+    ids: Sequence[int]
+    at: Sequence[int]
+    segments: Sequence[int] = ()
+
+
+class Scorer:
+    """Runs sorted batches with no padding, and computes outputs at the asked positions only."""
+
+    def __init__(self, model: Any, encoder: Encoder, runtime: Runtime) -> None:
+        """`encoder` is the frozen encoder of the masked LM `model`."""
+        self.encoder, self.runtime = encoder, runtime
+        self._transform = copy.deepcopy(_transform(model)).to(runtime.device)
+        # The head stays in float32: bf16 cannot tell a logit of 60 from one of 60.1.
+        decoder = model.get_output_embeddings()
+        self.weight: Tensor = decoder.weight.detach().to(runtime.device)
+        self.bias: Tensor = decoder.bias.detach().to(runtime.device)
+
+    @torch.inference_mode()
+    def hidden(self, queries: Sequence[Query], *, depth: int | None = None) -> Tensor:
+        """The encoder's output, with one row for each asked position in the order asked."""
+        starts = [0, *accumulate(len(query.at) for query in queries)]
+        states = torch.empty(starts[-1], self.encoder.width, device=self.runtime.device)
+        for batch in sorted_batches([len(query.ids) for query in queries], self.runtime.device):
+            chosen = [queries[index] for index in batch]
+            segments = [query.segments or [0] * len(query.ids) for query in chosen]
+            output, _ = self.encoder(
+                [query.ids for query in chosen],
+                at=[query.at for query in chosen],
+                segments=segments if any(query.segments for query in chosen) else (),
+                depth=depth,
+            )
+            rows = [row for index in batch for row in range(starts[index], starts[index + 1])]
+            states[rows] = output.float()
+        return states
+
+    @torch.inference_mode()
+    def features(self, hidden: Tensor) -> Tensor:
+        """What the head multiplies by `weight`. With a few rows of that, the head is cheap."""
+        features: Tensor = self._transform(hidden)
+        return features
+
+    def logits(self, hidden: Tensor) -> Tensor:
+        return F.linear(self.features(hidden), self.weight, self.bias)
+
+    def top(self, queries: Sequence[Query], count: int) -> list[list[tuple[int, float]]]:
+        """The most probable ids at each asked position, with their probabilities."""
+        found: list[list[tuple[int, float]]] = []
+        for rows in self.hidden(queries).split(_ROWS_AT_ONCE):
+            best = self.logits(rows).softmax(-1).topk(min(count, len(self.bias)))
+            pairs = zip(best.indices.tolist(), best.values.tolist(), strict=True)
+            found += [list(zip(ids, chances, strict=True)) for ids, chances in pairs]
+        return found
+
+
+def _transform(model: Any) -> nn.Module:
+    """The layers between the encoder and the output embeddings."""
+    match model.config.model_type:
+        case "bert":
+            layers = [model.cls.predictions.transform]
+        case "distilbert":
+            layers = [model.vocab_transform, model.activation, model.vocab_layer_norm]
+        case "electra":
+            layers = [model.generator_predictions]
+        case _:
+            layers = [model.lm_head.dense, nn.GELU(), model.lm_head.layer_norm]
+    return nn.Sequential(*layers)

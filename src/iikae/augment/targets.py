@@ -1,0 +1,33 @@
+"""Words to target at random."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+
+from iikae.augment.parts import Target, at_random
+from iikae.augment.passages import Passage
+from iikae.japanese.fixed import fixed_spans
+from iikae.japanese.slots import Slot, slot_at
+
+_STARTS_A_SLOT = frozenset({"名詞", "接頭辞", "動詞", "形容詞", "形状詞"})
+
+
+def nouns_and_verbs(passage: Passage) -> Iterator[Target]:
+    """Every noun and verb, as in paper 2."""
+    chosen = [i for i, word in enumerate(passage.words) if word.pos in ("名詞", "動詞")]
+    return (Target(passage, index, index + 1) for index in at_random(chosen, passage.random))
+
+
+def inflectable(passage: Passage) -> Iterator[Target]:
+    """Whole nouns, verbs and adjectives, outside names, numbers and fixed expressions."""
+    fixed = {offset for span in fixed_spans(passage.text) for offset in range(*span)}
+    chosen = [i for i, word in enumerate(passage.words) if word.pos in _STARTS_A_SLOT]
+    for index in at_random(chosen, passage.random):
+        if (slot := slot_at(passage.words, index)) and fixed.isdisjoint(range(slot.start, slot.end)):
+            yield target_at(passage, slot)
+
+
+def target_at(passage: Passage, slot: Slot) -> Target:
+    first = bisect_left(passage.words, slot.start, key=attrgetter("start"))
+    stop = bisect_left(passage.words, slot.end, first, key=attrgetter("start"))
+    return Target(passage, first, stop, slot)
