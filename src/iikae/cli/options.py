@@ -48,6 +48,9 @@ GroupColumn = Annotated[
 Sheet = Annotated[
     str | None, typer.Option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 ]
+SkipUnlabelled = Annotated[
+    bool, typer.Option("--skip-unlabelled", help="Leave out rows that have no label.")
+]
 
 
 def columns(
@@ -56,7 +59,8 @@ def columns(
     id: str | None = None,
     group: str | None = None,
     sheet: str | None = None,
+    skip_unlabelled: bool = False,
 ) -> "Columns":
     from iikae.config.corpus import Columns
 
-    return Columns(text=text or [], label=label, id=id, group=group, sheet=sheet)
+    return Columns(text=text or [], label=label, id=id, group=group, sheet=sheet, skip_unlabelled=skip_unlabelled)

@@ -23,6 +23,8 @@ class Columns(Block):
     """Rows that share a value here stay on one side of a split. "" means no groups."""
     sheet: str | None = None
     """The sheet of a workbook."""
+    skip_unlabelled: bool = False
+    """Where labels are needed, leave out rows that have none rather than refuse the table."""
 
     @field_validator("text", mode="before")
     @classmethod
