@@ -6,8 +6,9 @@ This module needs only torch.
 
 import copy
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +17,8 @@ from torch.nn import functional as F
 from iikae.pretrained.runtime import Runtime
 
 ARCHITECTURES = ("bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta")
+
+Module = TypeVar("Module", bound=nn.Module)
 
 _BERT_PARTS = (
     "attention.self.query attention.self.key attention.self.value attention.output.dense "
@@ -31,15 +34,19 @@ class Layout:
     """Which sequence each packed token belongs to, and where in it."""
 
     def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
-        self.lengths = torch.tensor(lengths, device=device)
-        self.starts = self.lengths.cumsum(0) - self.lengths
+        self.sizes = list(lengths)
         self.shape = (len(lengths), max(lengths))
-        real = torch.arange(self.shape[1], device=device) < self.lengths[:, None]
-        self.rows, self.positions = real.nonzero(as_tuple=True)
-        self.mask = None if min(lengths) == max(lengths) else real[:, None, None, :]
+        # Worked out on the CPU: `nonzero` would make the host wait for a GPU.
+        sizes = torch.tensor(self.sizes)
+        real = torch.arange(self.shape[1]) < sizes[:, None]
+        rows, positions = real.nonzero(as_tuple=True)
+        send = partial(Tensor.to, device=device, non_blocking=True)
+        self.lengths, self.starts = send(sizes), send(sizes.cumsum(0) - sizes)
+        self.rows, self.positions = send(rows), send(positions)
+        self.mask = None if min(lengths) == max(lengths) else send(real[:, None, None, :])
         # Padding repeats a real token, which the mask then hides.
-        self._padded = (real.flatten().cumsum(0) - 1).clamp(min=0)
-        self._real = self.rows * self.shape[1] + self.positions
+        self._padded = send((real.flatten().cumsum(0) - 1).clamp(min=0))
+        self._real = send(rows * self.shape[1] + positions)
 
     def pad(self, packed: Tensor) -> Tensor:
         flat = packed if self.mask is None else packed.index_select(0, self._padded)
@@ -51,7 +58,22 @@ class Layout:
 
     def mean(self, packed: Tensor) -> Tensor:
         """Each sequence's mean token."""
-        return torch.segment_reduce(packed.float(), "mean", lengths=self.lengths)
+        tokens = torch.arange(len(packed), device=packed.device)
+        return F.embedding_bag(tokens, packed.float(), self.starts, mode="mean")
+
+    def attend(self, query: Tensor, key: Tensor, value: Tensor, asked: "Layout") -> Tensor:
+        """Attention within each sequence, on `[tokens, heads, size]`. `asked` lays out `query`."""
+        attended = F.scaled_dot_product_attention(
+            asked.pad(query).transpose(1, 2),
+            self.pad(key).transpose(1, 2),
+            self.pad(value).transpose(1, 2),
+            attn_mask=self.mask,
+        )
+        return asked.pack(attended.transpose(1, 2))
+
+    def drop(self, packed: Tensor, asked: "Layout") -> Tensor:
+        """Dropout, which only a `TrainingLayout` applies."""
+        return packed
 
 
 class Layer(nn.Module):
@@ -67,34 +89,30 @@ class Layer(nn.Module):
         activation = "ffn.activation" if distilled else "intermediate.intermediate_act_fn"
         self.activation = source.get_submodule(activation)
         self.heads = config.num_attention_heads
-        self.dropout = config.dropout if distilled else config.hidden_dropout_prob
-        self.attention_dropout = (
-            config.attention_dropout if distilled else config.attention_probs_dropout_prob
-        )
 
     def forward(self, hidden: Tensor, layout: Layout, at: Sequence[Sequence[int]] = ()) -> Tensor:
         """Every token's output or, given `at`, only those at each sequence's listed positions."""
-        dtype = self.query.weight.dtype
+        device = hidden.device.type
+        mixed = torch.is_autocast_enabled(device)
+        dtype = torch.get_autocast_dtype(device) if mixed else self.query.weight.dtype
         context, asked = hidden.to(dtype), layout
         if at:
             asked = Layout([len(positions) for positions in at], hidden.device)
-            offsets = torch.tensor(list(chain.from_iterable(at)), device=hidden.device)
+            offsets = pack_ids(at, hidden.device)
             hidden = hidden.index_select(0, layout.starts[asked.rows] + offsets)
-        attended = F.scaled_dot_product_attention(
-            self._by_head(self.query(hidden.to(dtype) if at else context), asked),
-            self._by_head(self.key(context), layout),
-            self._by_head(self.value(context), layout),
-            attn_mask=layout.mask,
-            dropout_p=self.attention_dropout if self.training else 0.0,
+        query, key, value = (
+            projected.unflatten(1, (self.heads, -1))
+            for projected in (
+                self.query(hidden.to(dtype) if at else context),
+                self.key(context),
+                self.value(context),
+            )
         )
-        attended = self.out(asked.pack(attended.transpose(1, 2).flatten(2)))
-        hidden = self.norm(hidden + F.dropout(attended, self.dropout, self.training))
-        mixed = self.down(self.activation(self.up(hidden.to(dtype))))
-        output: Tensor = self.last_norm(hidden + F.dropout(mixed, self.dropout, self.training))
+        attended = self.out(layout.attend(query, key, value, asked).flatten(1))
+        hidden = self.norm(hidden + layout.drop(attended, asked))
+        update = self.down(self.activation(self.up(hidden.to(dtype))))
+        output: Tensor = self.last_norm(hidden + layout.drop(update, asked))
         return output
-
-    def _by_head(self, packed: Tensor, layout: Layout) -> Tensor:
-        return layout.pad(packed).unflatten(-1, (self.heads, -1)).transpose(1, 2)
 
 
 class Embeddings(nn.Module):
@@ -105,7 +123,7 @@ class Embeddings(nn.Module):
         source = model.embeddings
         self.words, self.positions = source.word_embeddings, source.position_embeddings
         self.segments = getattr(source, "token_type_embeddings", None)
-        self.norm, self.dropout = source.LayerNorm, source.dropout
+        self.norm = source.LayerNorm
         self.project = getattr(model, "embeddings_project", nn.Identity())
         # RoBERTa counts positions from its padding id.
         self.first_position = getattr(source, "padding_idx", -1) + 1
@@ -115,14 +133,17 @@ class Embeddings(nn.Module):
     ) -> tuple[Tensor, Layout]:
         device = self.words.weight.device
         layout = Layout([len(ids) for ids in sequences], device)
-        ids = torch.tensor(list(chain.from_iterable(sequences)), device=device)
+        kinds = pack_ids(segments, device) if segments else None
+        return self.embed(pack_ids(sequences, device), layout, kinds), layout
+
+    def embed(self, ids: Tensor, layout: Layout, kinds: Tensor | None = None) -> Tensor:
+        """The same for ids and segments that are already packed."""
         hidden = self.words(ids) + self.positions(layout.positions + self.first_position)
         if self.segments is not None:
-            kinds = torch.zeros_like(ids)
-            if segments and self.segments.num_embeddings > 1:
-                kinds = torch.tensor(list(chain.from_iterable(segments)), device=device)
-            hidden = hidden + self.segments(kinds)
-        return self.project(self.dropout(self.norm(hidden))), layout
+            first = kinds is None or self.segments.num_embeddings == 1
+            hidden = hidden + (self.segments.weight[0] if first else self.segments(kinds))
+        embedded: Tensor = self.project(layout.drop(self.norm(hidden), layout))
+        return embedded
 
 
 class Encoder(nn.Module):
@@ -152,13 +173,26 @@ class Encoder(nn.Module):
 
     def frozen(self, runtime: Runtime) -> "Encoder":
         """A copy for inference, whose matrices are in the runtime's precision."""
-        shared: dict[int, Any] = {}
-        matrices = {id(m.weight) for m in self.layers.modules() if isinstance(m, nn.Linear)}
-        matrices |= {id(m.bias) for m in self.layers.modules() if isinstance(m, nn.Linear)}
-        for weight in self.parameters():
-            dtype = runtime.dtype if id(weight) in matrices else weight.dtype
-            shared[id(weight)] = nn.Parameter(weight.to(runtime.device, dtype), False)
-        return copy.deepcopy(self, shared).eval()
+        return frozen_copy(self, runtime)
+
+
+def frozen_copy(module: Module, runtime: Runtime, keep: Sequence[object] = ()) -> Module:
+    """`module` for inference, with its layers' matrices in the runtime's precision.
+
+    Weights that need no conversion are shared, not copied, and so are the objects in `keep`.
+    """
+    layers = (part for part in module.modules() if isinstance(part, Layer))
+    linears = (part for layer in layers for part in layer.children() if isinstance(part, nn.Linear))
+    matrices = {id(weight) for linear in linears for weight in linear.parameters()}
+    shared: dict[int, Any] = {id(kept): kept for kept in keep}
+    for weight in module.parameters():
+        dtype = runtime.dtype if id(weight) in matrices else weight.dtype
+        shared[id(weight)] = nn.Parameter(weight.detach().to(runtime.device, dtype), False)
+    return copy.deepcopy(module, shared).eval()
+
+
+def pack_ids(sequences: Sequence[Sequence[int]], device: torch.device) -> Tensor:
+    return torch.tensor(list(chain.from_iterable(sequences))).to(device, non_blocking=True)
 
 
 def run_layers(
