@@ -1,0 +1,164 @@
+"""Inflecting a dictionary form so that it fits a slot."""
+
+from functools import lru_cache
+
+from iikae.japanese.slots import Slot
+from iikae.japanese.words import Word, words
+
+_Fitted = tuple[str, str] | None
+"""The inflected word, and what becomes of the slot's tail."""
+
+# A 五段 verb's last kana in the rows a, i, e and o, and before て.
+_GODAN = {
+    "う": "わいえおっ",
+    "く": "かきけこい",
+    "ぐ": "がぎげごい",
+    "す": "さしせそし",
+    "つ": "たちてとっ",
+    "ぬ": "なにねのん",
+    "ぶ": "ばびべぼん",
+    "む": "まみめもん",
+    "る": "らりれろっ",
+}
+_VOICED = dict(zip("てたちと", "でだじど", strict=True))
+_UNVOICED = {voiced: plain for plain, voiced in _VOICED.items()}
+
+_VERB_FORMS = ("nai", "zu", "masu", "pause", "te", "ba", "command", "volitional")
+_VOICES = ("passive", "ambiguous", "causative")
+_ICHIDAN = dict(zip(_VERB_FORMS, ("", "", "", "", "", "れ", "ろ", "よう"), strict=True))
+_SURU = dict(
+    zip(_VERB_FORMS, ["し", "せ", "し", "し", "し", "すれ", "しろ", "しよう"], strict=True)
+)
+_KURU = dict(
+    zip(_VERB_FORMS, ["こ", "こ", "き", "き", "き", "くれ", "こい", "こよう"], strict=True)
+)
+_IRREGULAR_POLITE = ("下さる", "為さる", "仰る", "いらっしゃる", "御座る")
+
+# For each form of an adjective: the ending of 高い, and that of 高価だ.
+_ADJECTIVE_ENDINGS = {
+    "attributive": ("い", "な"),
+    "plain": ("い", "だ"),
+    "bare": ("い", ""),
+    "past": ("かっ", "だっ"),
+    "te": ("く", "で"),
+    "pause": ("く", "で"),
+    "negative": ("く", "では"),
+    "adverbial": ("く", "に"),
+    "ba": ("けれ", "なら"),
+    "stem": ("", ""),
+}
+
+
+def inflect(slot: Slot, word: str) -> tuple[int, str] | None:
+    """Fit `word` to the slot: `text[slot.start : end]` becomes `new`. Returns `(end, new)`.
+
+    `word` is a dictionary form, with or without its する or だ. The span takes in the following
+    word when that changes too, as in 読んだ → 眺めた. None means that the word cannot stand there.
+    """
+    fit = {"verb": _verb, "adjective": _adjective}.get(slot.kind, _uninflected)
+    if (fitted := fit(slot, word)) is None:
+        return None
+    new, tail = fitted
+    return (slot.end, new) if tail == slot.tail else (slot.end + len(slot.tail), new + tail)
+
+
+@lru_cache(maxsize=1 << 16)
+def head_of(word: str, after: str = "。") -> Word | None:
+    """The last short unit of `word`, which decides how the whole inflects."""
+    parts = [part for part in words(word + after) if part.start < len(word)]
+    return parts[-1] if parts and parts[-1].end == len(word) else None
+
+
+def _uninflected(slot: Slot, word: str) -> _Fitted:
+    if (head := head_of(word, "、" if slot.kind == "adverb" else "を")) is None:
+        return None
+    if slot.kind == "adverb":
+        fits = head.pos == "副詞"
+    elif slot.form == "predicate":
+        fits = "サ変" in head.usage
+    else:
+        fits = head.pos == "名詞" or head.subpos == "名詞的"
+    return (word, "") if fits else None
+
+
+def _verb(slot: Slot, word: str) -> _Fitted:
+    if (noun := head_of(word, "する")) and "サ変" in noun.usage:
+        word += "する"
+    head = head_of(word, "こと")
+    if head is None or head.pos != "動詞" or head.surface != head.base:
+        return None
+    if head.lemma in _IRREGULAR_POLITE or head.ctype.startswith("文語"):
+        return None
+    if slot.form == "noun":
+        return (word.removesuffix("する"), "") if head.lemma == "為る" else None
+    if slot.form == "plain":
+        return word, ""
+    if slot.form in _VOICES:
+        return _with_voice(word, head, slot)
+    stem = _verb_stem(word, head, slot.form)
+    if stem is None or (slot.form == "pause" and len(stem) == 1 and stem != "得"):
+        return None  # 見、 and 寝、 are not written.
+    if slot.form != "te":
+        return stem, ""
+    first = _UNVOICED.get(slot.tail[0], slot.tail[0])
+    return stem, (_VOICED[first] if word[-1] in "ぐぬぶむ" else first) + slot.tail[1:]
+
+
+def _verb_stem(word: str, head: Word, form: str) -> str | None:
+    if "一段" in head.ctype:
+        return word[:-1] + _ICHIDAN[form]
+    if head.ctype == "カ行変格":
+        ending = _KURU[form]
+        return word[:-2] + ("来" + ending[1:] if word.endswith("来る") else ending)
+    if head.ctype == "サ行変格":
+        # 愛する and 感ずる mix conjugations, and only the forms that all such verbs share are safe.
+        regular = head.lemma == "為る" or form in ("masu", "pause", "te", "ba")
+        return word[:-2] + _SURU[form] if regular and word.endswith("する") else None
+    if not head.ctype.startswith("五段") or (head.lemma == "有る" and form == "nai"):
+        return None
+    a, i, e, o, before_te = _GODAN[word[-1]]
+    if head.lemma in ("行く", "逝く"):
+        before_te = "っ"
+    elif head.lemma in ("問う", "請う"):
+        before_te = "う"
+    endings = (a, a, i, i, before_te, e, e, o + "う")
+    return word[:-1] + endings[_VERB_FORMS.index(form)]
+
+
+def _with_voice(word: str, head: Word, slot: Slot) -> _Fitted:
+    auxiliary = slot.tail.removeprefix("ら").removeprefix("さ")
+    if "一段" in head.ctype:
+        return word[:-1], ("さ" if slot.form == "causative" else "ら") + auxiliary
+    if slot.form == "ambiguous":
+        return None
+    if head.ctype == "サ行変格" and word.endswith("する"):
+        return word[:-2] + "さ", auxiliary
+    stem = _verb_stem(word, head, "zu") if head.ctype.startswith("五段") else None
+    return (stem, auxiliary) if stem else None
+
+
+def _adjective(slot: Slot, word: str) -> _Fitted:
+    head = head_of(word)
+    if head and head.ctype == "形容詞" and head.surface == head.base and head.lemma != "無い":
+        return _i_adjective(slot, word, head)
+    stem = word.removesuffix("だ")
+    head = head_of(stem, "なこと")
+    if head is None or "形状詞" not in head.pos + head.subpos + head.usage:
+        return None
+    if slot.form == "fixed":
+        return None if slot.base.endswith("い") else (stem, "")
+    return stem, _ADJECTIVE_ENDINGS[slot.form][1]
+
+
+def _i_adjective(slot: Slot, word: str, head: Word) -> _Fitted:
+    if slot.form != "fixed":
+        ending = _ADJECTIVE_ENDINGS[slot.form][0]
+    elif slot.base.endswith("い"):
+        ending = slot.surface[len(slot.base) - 1 :]
+    else:
+        return None
+    if not ending and head.lemma == "良い":
+        return None  # It takes さ before そう but not before すぎる.
+    irregular = head.lemma.endswith("良い") and word.endswith("いい") and ending != "い"
+    stem = word[:-2] + "よ" if irregular else word[:-1]
+    return stem + ending, "て" if slot.form == "te" else ""

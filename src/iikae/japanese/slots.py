@@ -1,0 +1,278 @@
+"""The units of a text that another word could replace, and the form that it must take there."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from iikae.japanese.fixed import fixed_spans
+from iikae.japanese.words import Word
+
+Kind = Literal["noun", "verb", "adjective", "adverb"]
+
+_NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞", "形状詞", "記号"})
+_JAPANESE = re.compile("[ぁ-ゖァ-ヺー々一-鿿𠀀-𿿿ｦ-ﾟ]+")
+_JOINERS = frozenset("・･=＝/／&＆#＃@＠_")
+_PLURALS = frozenset({"等", "達"})
+_FORMAL_NOUNS = frozenset(
+    [
+        "事",
+        "物",
+        "為",
+        "所",
+        "時",
+        "際",
+        "中",
+        "上",
+        "下",
+        "方",
+        "訳",
+        "筈",
+        "積もり",
+        "儘",
+        "内",
+        "他",
+        "度",
+        "通り",
+        "間",
+        "前",
+        "後",
+        "頃",
+        "辺り",
+        "限り",
+        "余り",
+    ]
+)
+_LIGHT_VERBS = frozenset({"為る", "有る", "居る", "成る", "御座る", "致す", "為さる"})
+_TAKES_VERBAL_NOUN = frozenset({"出来る", "致す", "為さる", "頂く", "下さる", "願う", "申し上げる"})
+_CONJUNCTIVE = frozenset({"て", "つつ"})
+_TE_AND_TA = frozenset("てでただちじとど")
+_VERB_FORMS = {"終止形": "plain", "連体形": "plain", "仮定形": "ba", "命令形": "command"}
+_NEGATIVES = {"ない": "nai", "ず": "zu", "せる": "causative", "させる": "causative"}
+_AFTER_ATTRIBUTIVE = frozenset({"の", "様"})
+_AFTER_BARE = frozenset({"です", "だろう", "でしょう", "か", "らしい", "みたい", "なら"})
+_AFTER_STEM = frozenset({"さ", "そう", "過ぎる", "過ぎ"})
+_EDGE = Word(-1, -1, "", "補助記号", "句点", "", "", "", "", "", "", True)
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A whole compound noun, a verb with its する, an adjective or an adverb."""
+
+    start: int
+    end: int
+    surface: str
+    kind: Kind
+    base: str
+    """The dictionary form as spelt in the text: 価格, わかる, 増加する, 高い or 高価だ."""
+    lemma: str
+    """The dictionary form in its standard spelling."""
+    form: str = ""
+    """The shape that the following words demand; see `inflection`."""
+    tail: str = ""
+    """The following word, if another replacement may have to change it: て, れる or な."""
+
+
+def editable(text: str, words: Sequence[Word]) -> list[Slot]:
+    """Every slot outside numbers, names, URLs, addresses, titles and fixed expressions."""
+    fixed = bytearray(len(text))
+    for start, end in fixed_spans(text):
+        fixed[start:end] = b"\1" * (end - start)
+    slots = (slot_at(words, index) for index in range(len(words)))
+    return [slot for slot in slots if slot and fixed.find(1, slot.start, slot.end) < 0]
+
+
+def slot_at(words: Sequence[Word], index: int) -> Slot | None:
+    """The slot that starts at `words[index]`, if one does."""
+    word = words[index]
+    if word.pos in _NOMINAL:
+        return _nominal(words, index)
+    if word.pos == "動詞":
+        return _verb(words, index)
+    if word.pos == "形容詞":
+        return _adjective(words, index)
+    if word.pos == "副詞" and _stands_alone_as_adverb(_at(words, index + 1)):
+        return Slot(word.start, word.end, word.surface, "adverb", word.base, word.lemma)
+    return None
+
+
+def _at(words: Sequence[Word], index: int) -> Word:
+    return words[index] if 0 <= index < len(words) else _EDGE
+
+
+def _stands_alone_as_adverb(after: Word) -> bool:
+    return after.pos not in ("助詞", "助動詞", "接尾辞") and after.lemma != "為る"
+
+
+def _joins(left: Word, right: Word) -> bool:
+    """Whether two words could be parts of one compound. A space binds only a name or number."""
+    if left.end == right.start:
+        return left.surface in _JOINERS or right.surface in _JOINERS or _both_nominal(left, right)
+    foreign = not (_JAPANESE.fullmatch(left.surface) and _JAPANESE.fullmatch(right.surface))
+    return foreign and right.start == left.end + 1 and _both_nominal(left, right)
+
+
+def _both_nominal(left: Word, right: Word) -> bool:
+    return left.pos in _NOMINAL and right.pos in _NOMINAL and right.subpos != "助動詞語幹"
+
+
+def _nominal(words: Sequence[Word], first: int) -> Slot | None:
+    before, last = _at(words, first - 1), first
+    if _joins(before, words[first]) or _is_bound_stem(before, words[first]):
+        return None
+    while _joins(words[last], following := _at(words, last + 1)):
+        if following.lemma in _PLURALS or following.surface == "さ":
+            break
+        last += 1
+    parts, head, after = words[first : last + 1], words[last], _at(words, last + 1)
+    surface = "".join(part.surface for part in parts)
+    if not all(map(_is_common, parts)) or parts[0].pos == "接尾辞" or head.pos == "接頭辞":
+        return None
+    start, lemma = parts[0].start, "".join(part.lemma for part in parts)
+    if after.lemma == "為る" and after.start == head.end:
+        verb = (start, after.end, surface + after.surface, surface + "する", lemma + "する")
+        return _inflected_verb(*verb, after, _at(words, last + 2))
+    if after.lemma in _TAKES_VERBAL_NOUN and after.start == head.end:
+        return Slot(start, head.end, surface, "verb", surface + "する", lemma + "する", "noun")
+    adjectival = head.pos == "形状詞" or head.subpos == "形状詞的"
+    if adjectival or ("形状詞可能" in head.usage and _is_adjectival_ending(after)):
+        form, tail = _copula_form(after, _at(words, last + 2))
+        return Slot(start, head.end, surface, "adjective", surface + "だ", lemma + "だ", form, tail)
+    if lemma in _FORMAL_NOUNS or after.pos == "形容詞":
+        return None
+    # In 新製品を発売。 the noun is the predicate, so its replacement must be a verbal noun too.
+    predicate = "サ変" in head.usage and before.pos == "助詞" and before.surface != "の"
+    form = "predicate" if predicate and after.pos in ("補助記号", "空白") else ""
+    return Slot(start, head.end, surface, "noun", surface, lemma, form)
+
+
+def _is_common(word: Word) -> bool:
+    return (
+        word.known
+        and word.pos in _NOMINAL
+        and word.subpos not in ("固有名詞", "数詞", "助動詞語幹", "タリ")
+        and word.pos != "記号"
+        and _JAPANESE.fullmatch(word.surface) is not None
+    )
+
+
+def _is_bound_stem(before: Word, word: Word) -> bool:
+    """Whether `before` is the first half of a compound, as in 食べ歩く or 安すぎる."""
+    bound = before.pos == "動詞" and before.cform.startswith("連用形")
+    return before.end == word.start and (bound or before.cform.startswith("語幹"))
+
+
+def _is_adjectival_ending(after: Word) -> bool:
+    return after.pos == "助動詞" or after.lemma in _AFTER_STEM
+
+
+def _copula_form(after: Word, later: Word) -> tuple[str, str]:
+    """The form of a な adjective, and the part of the copula that belongs to it."""
+    if after.lemma in _AFTER_STEM:
+        return "stem", ""
+    if after.surface in _AFTER_BARE:
+        return "bare", ""
+    forms = {"な": "attributive", "だ": "plain", "だっ": "past", "に": "adverbial"}
+    if after.surface == "で" and later.subpos == "読点":
+        return "te", "で"
+    if after.pos == "助動詞" and after.surface in forms and later.surface != "です":
+        return forms[after.surface], after.surface
+    return "fixed", ""
+
+
+def _adjective(words: Sequence[Word], index: int) -> Slot | None:
+    before, word, after = _at(words, index - 1), words[index], _at(words, index + 1)
+    attached = before.end == word.start and before.pos in _NOMINAL and "副詞" not in before.usage
+    if word.lemma == "無い" or attached or _is_auxiliary(words, index):
+        return None
+    shape, tail = word.cform.partition("-")[0], ""
+    if word.ctype != "形容詞" or not word.surface.startswith(word.base[:-1]):
+        return None
+    ending = word.surface[len(word.base) - 1 :]
+    if ending == "い":
+        form = "bare" if after.surface in _AFTER_BARE else "plain"
+        if after.pos in _NOMINAL or after.pos == "代名詞" or after.lemma in _AFTER_ATTRIBUTIVE:
+            form = "bare" if after.lemma == "みたい" else "attributive"
+    elif ending == "く":
+        form = "adverbial"
+        if after.surface == "て":
+            form, tail = "te", "て"
+        elif after.lemma in ("無い", "ない") or after.subpos == "読点":
+            form = "negative" if after.subpos != "読点" else "pause"
+        elif after.pos in ("助詞", "助動詞") or after.lemma == "有る":
+            return None
+    elif shape == "語幹" and not ending and after.lemma in _AFTER_STEM:
+        form = "stem"
+    elif ending in ("かっ", "けれ"):
+        form = "past" if ending == "かっ" else "ba"
+    else:
+        return None
+    if _is_restricted_to_i(form, after, _at(words, index + 2)):
+        form, tail = "fixed", ""
+    return Slot(word.start, word.end, word.surface, "adjective", word.base, word.lemma, form, tail)
+
+
+def _is_restricted_to_i(form: str, after: Word, later: Word) -> bool:
+    """Endings such as 高かったです and 高くても, which a な adjective cannot take as they are."""
+    if form == "past":
+        return later.lemma == "です"
+    if form == "te":
+        return later.pos in ("助詞", "助動詞") or later.subpos == "非自立可能"
+    return form == "plain" and after.pos in ("助動詞", "動詞", "形容詞")
+
+
+def _is_auxiliary(words: Sequence[Word], index: int) -> bool:
+    """Whether the word only supports the one before, as in 読んでみる, 来てもいい and 食べ始める."""
+    before, word = _at(words, index - 1), words[index]
+    if _is_bound_stem(before, word) or before.pos == "接頭辞":
+        return True
+    if before.subpos in ("係助詞", "副助詞"):
+        before = _at(words, index - 2)
+    return word.subpos == "非自立可能" and (before.lemma in _CONJUNCTIVE or before.lemma == "ば")
+
+
+def _verb(words: Sequence[Word], index: int) -> Slot | None:
+    before, word = _at(words, index - 1), words[index]
+    attached = before.end == word.start and before.pos in _NOMINAL and "副詞" not in before.usage
+    if word.lemma in _LIGHT_VERBS or attached or _is_auxiliary(words, index):
+        return None
+    # UniDic files the potential 読める under 読む.
+    lemma = word.base if word.ctype.startswith("下一段") and word.lemma[-1] != "る" else word.lemma
+    if word.ctype.startswith("下一段") and word.base.endswith("れる") and lemma[-2:] != "れる":
+        lemma = word.base
+    verb = (word.start, word.end, word.surface, word.base, lemma)
+    return _inflected_verb(*verb, word, _at(words, index + 1))
+
+
+def _inflected_verb(
+    start: int, end: int, surface: str, base: str, lemma: str, head: Word, after: Word
+) -> Slot | None:
+    form = _verb_form(head, after)
+    if form is None or head.ctype.startswith("文語") or "融合" in head.cform:
+        return None
+    tail = after.surface if form in ("te", "passive", "ambiguous", "causative") else ""
+    return Slot(start, end, surface, "verb", base, lemma, form, tail)
+
+
+def _verb_form(verb: Word, after: Word) -> str | None:
+    shape = verb.cform.partition("-")[0]
+    adjacent = after.start == verb.end
+    if shape == "未然形":
+        if not adjacent:
+            return None
+        if after.lemma in ("れる", "られる"):
+            # 食べられる may be passive or potential, so only another 一段 verb says the same.
+            return "passive" if after.lemma == "れる" else "ambiguous"
+        return _NEGATIVES.get(after.lemma)
+    if shape == "連用形":
+        if adjacent and after.lemma in ("て", "た", "たり", "てる", "ちゃう", "とく"):
+            return "te" if after.surface[0] in _TE_AND_TA else None
+        if verb.cform != "連用形-一般":
+            return None
+        if after.subpos == "読点":
+            return "pause"
+        joins_freely = after.lemma in ("ます", "たい", "ながら", "つつ", "そう", "易い", "難い")
+        return "masu" if adjacent and joins_freely else None
+    if shape == "意志推量形":
+        return "volitional" if verb.surface.endswith("う") else None
+    return _VERB_FORMS.get(shape) if "音便" not in verb.cform else None
