@@ -1,0 +1,45 @@
+"""The verdict and its tables as Markdown that also reads well on a terminal."""
+
+from collections.abc import Sequence
+
+from iikae.analysis.wording import percent, percent_range, points, points_range
+from iikae.report.findings import Findings
+
+
+def summary(findings: Findings) -> str:
+    """Holds no corpus text and no class name, so it can go to a server."""
+    verdict = findings.verdict
+    accuracy = _table(
+        ["Classifier", "Arm", "Accuracy", "95% interval", "SD", "Runs", "Best seed", "Macro-F1"],
+        [
+            [
+                cell.classifier,
+                cell.arm,
+                percent(cell.accuracy.mean),
+                percent_range(cell.accuracy),
+                f"{100 * cell.std:.1f}",
+                str(cell.runs),
+                percent(cell.best_of_seeds),
+                percent(cell.macro_f1),
+            ]
+            for cell in verdict.cells
+        ],
+    )
+    gains = _table(
+        ["Classifier", "Arm", "Against", "Gain", "Interval", "Outcome"],
+        [
+            [c.classifier, c.arm, c.control, points(c.gain.mean), points_range(c.gain), c.outcome]
+            for c in verdict.comparisons
+        ],
+    )
+    sentences = "\n".join(f"- {sentence}" for sentence in verdict.sentences)
+    return "\n\n".join(filter(None, [f"## {verdict.headline}", sentences, accuracy, gains]))
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    if not rows:
+        return ""
+    cells = [[cell.replace("|", r"\|") for cell in row] for row in [header, *rows]]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)

@@ -1,0 +1,67 @@
+"""Write the runs on standard input as offline W&B runs, then exit with the server's state."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from threading import Timer
+
+import wandb
+from wandb.errors import AuthenticationError
+
+from iikae.report.client import Server
+from iikae.report.ledger import Entry, Ledger
+
+ANSWER_SECONDS = 4
+
+
+def record(entry: Entry) -> None:
+    with wandb.init(
+        mode="offline",
+        id=entry.id,
+        name=entry.name,
+        job_type=entry.job_type,
+        project=entry.project,
+        entity=entry.entity,
+        group=entry.group,
+        config=entry.config,
+        settings=wandb.Settings(silent=True, symlink=False),
+    ) as run:
+        run.define_metric("*", step_metric="epoch")
+        for epoch in entry.history:
+            run.log(epoch)
+        for name, rows in entry.tables.items():
+            data = [list(row.values()) for row in rows]
+            run.summary[f"{name}_table"] = wandb.Table(columns=list(rows[0]), data=data)
+        if entry.page:
+            run.summary["report"] = wandb.Html(entry.page, inject=False, data_is_not_path=True)
+        if entry.model:
+            run.log_artifact(entry.model, name="classifier", type="model")
+        run.summary.update(entry.summary)
+
+
+def server_state() -> Server:
+    if not wandb.login(prompt=False, verify=False):
+        return Server.NOT_LOGGED_IN
+    deadline = Timer(ANSWER_SECONDS, os._exit, [Server.UNREACHABLE])
+    deadline.start()
+    try:
+        wandb.login(prompt=False)
+    except AuthenticationError:
+        return Server.REFUSED
+    finally:
+        deadline.cancel()
+    return Server.READY
+
+
+def main() -> Server:
+    entries = [Entry(**values) for values in json.load(sys.stdin)]
+    for entry in entries:
+        record(entry)
+    wandb.teardown()  # Only now are the runs' files sure to be complete.
+    Ledger(Path.cwd()).mark_whole({entry.id for entry in entries})
+    return server_state()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
