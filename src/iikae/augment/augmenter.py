@@ -46,12 +46,8 @@ class Augmenter:
         sources = sources_of(texts, labels, spans)
         return list(self.fit(sources).stream(sources, amount))
 
-    @property
-    def needs_fit(self) -> bool:
-        """Whether `stream` needs a first pass over the corpus."""
-        return self._method.fit is not None
-
     def fit(self, sources: Iterable[Source]) -> Self:
+        """Learn the statistics that `stream` needs. A method with none does not read `sources`."""
         if self._method.fit:
             self._method.fit(sources)
         return self
@@ -61,8 +57,8 @@ class Augmenter:
         method, total = self._method, amount.total
         if total is None:
             return self._vary(zip(sources, repeat(amount.variants)))
-        if isinstance(method, Composition) and method.rank:
-            return iter(follow_ranking(method, method.rank, list(sources), total, self.seed))
+        if isinstance(method, Composition) and method.ranking:
+            return iter(follow_ranking(method, method.ranking, list(sources), total, self.seed))
         return iter(share_evenly(self._vary, list(sources), total, self.seed))
 
     def _vary(self, orders: Iterable[tuple[Source, int]]) -> Iterator[list[Variant]]:

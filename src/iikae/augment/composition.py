@@ -15,8 +15,14 @@ from iikae.config.augment import MethodParams
 Fit = Callable[[Iterable[Source]], None]
 """Learns a corpus's statistics in one pass, forgetting those of any earlier corpus."""
 
-Ranking = Callable[[Sequence[Source]], Iterable[tuple[int, Callable[[Passage], Target | None]]]]
-"""A whole corpus's targets, best first: each as its text's index and a way to find it there."""
+
+class Ranking(Protocol):
+    """An order over the targets of a whole corpus."""
+
+    def pairs(self, sources: Sequence[Source]) -> Iterable[tuple[int, str]]:
+        """Each word with the index of its text, best first."""
+
+    def find(self, word: str, passage: Passage) -> Target | None: ...
 
 
 class Method(Protocol):
@@ -43,7 +49,7 @@ class Composition:
     """These follow the filters that every method has."""
     pick: Pick = best_first
     fit: Fit | None = None
-    rank: Ranking | None = None
+    ranking: Ranking | None = None
     """How a total is spent. Without it, the texts share a total evenly."""
     usual_edits: Callable[[Passage], int] = one_edit
     """The edits a variant, where the parameters do not say."""

@@ -44,7 +44,7 @@ def cross_bert(params: MethodParams) -> Composition:
         proposer=_masked_lm(params, PAPER1_TOP, masked=True),
         filters=(not_a_noun, partly_the_original),
         fit=nouns.fit,
-        rank=nouns.rank,
+        ranking=nouns,
     )
 
 

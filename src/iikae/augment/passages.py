@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from random import Random
@@ -68,6 +68,13 @@ class Passage:
         for start, end in ranges:
             flags[start:end] = b"\1" * (end - start)
         return flags
+
+
+def passages_of(
+    sources: Sequence[Source], params: MethodParams, seed: int
+) -> Callable[[int], Passage]:
+    """Passages by index. Only recent ones are kept, as words take far more memory than text."""
+    return lru_cache(maxsize=512)(lambda index: Passage(sources[index], params, seed))
 
 
 @lru_cache(maxsize=8)

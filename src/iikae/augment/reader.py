@@ -58,7 +58,7 @@ class Reader:
 
         The two sides are tokenized apart, since pieces can cross a word's boundaries.
         """
-        size = min(size, self.scorer.encoder.max_tokens)
+        size = min(size, self.model.encoder.max_tokens)
         reach = size * _CHARACTERS_A_TOKEN
         lefts = self.encode([t.passage.text[max(0, t.start - reach) : t.start] for t in targets])
         rights = self.encode([t.passage.text[t.end : t.end + reach] for t in targets], inside=True)
@@ -66,20 +66,31 @@ class Reader:
         for left, middle, right in zip(lefts, middles, rights, strict=True):
             room = max(0, size - len(middle) - 2)
             before = min(len(left), max(room // 2, room - len(right)))
-            ids = [self.cls, *left[len(left) - before :], *middle, *right[: room - before], self.sep]
+            ids = [
+                self.cls,
+                *left[len(left) - before :],
+                *middle,
+                *right[: room - before],
+                self.sep,
+            ]
             queries.append(Query(ids, range(before + 1, before + 1 + len(middle))))
         return queries
 
+    def spelling(self, token_id: int) -> str:
+        """An entry's text without its subword mark."""
+        token = self._token(token_id)
+        return str(self.tokenizer.convert_tokens_to_string([token])).strip().removeprefix("##")
+
     def _word(self, token_id: int) -> str:
-        """The word that an id stands for. What is no word keeps its marks, as in ##ます or [UNK]."""
-        token: str = self.tokenizer.convert_ids_to_tokens(token_id) or self.tokenizer.unk_token
-        if token_id in self.special:
-            return token
-        if token.startswith("##"):
-            # With no MeCab before it, WordPiece also marks whole words, as in この ##システム.
-            whole = not self._splits_words and self.holds(token[2:])
-            return token[2:] if whole else token
-        return str(self.tokenizer.convert_tokens_to_string([token])).strip() or token
+        """The word that an id stands for. What is no word keeps its marks: ##ます, [UNK], ▁."""
+        token, spelling = self._token(token_id), self.spelling(token_id)
+        # With no MeCab before it, WordPiece also marks whole words, as in この ##システム.
+        piece = token.startswith("##") and (self._splits_words or not self.holds(spelling))
+        return token if piece or token_id in self.special else spelling or token
+
+    def _token(self, token_id: int) -> str:
+        """A model may have more outputs than its vocabulary has entries."""
+        return str(self.tokenizer.convert_ids_to_tokens(token_id) or self.tokenizer.unk_token)
 
     def _holds(self, word: str) -> bool:
         """Whether the word is one entry of the vocabulary."""

@@ -1,7 +1,6 @@
 """The models and files that a method reads. Nothing here imports torch."""
 
 import hashlib
-import os
 from pathlib import Path
 
 from iikae.config.augment import MethodParams
@@ -45,7 +44,7 @@ def vectors_file(params: MethodParams) -> Path:
 def cache_folder() -> Path:
     import pooch
 
-    return Path(os.environ.get("IIKAE_CACHE") or pooch.os_cache("iikae"))
+    return Path(pooch.os_cache("iikae"))
 
 
 def file_identity(path: Path) -> str:

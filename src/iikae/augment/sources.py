@@ -6,6 +6,7 @@ from typing import Any
 
 from iikae.augment.edits import Span
 from iikae.augment.passages import Source
+from iikae.corpus.inputs import as_labels, as_texts
 from iikae.errors import InputError
 
 
@@ -15,21 +16,18 @@ def sources_of(
     spans: Iterable[Iterable[Any]] | None = None,
 ) -> list[Source]:
     """Take lists, pandas Series and datasets' columns alike, by position."""
-    if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
-        raise InputError("texts must be a list or one column of strings, such as [text]")
-    texts = list(texts)
-    names = [None] * len(texts) if labels is None else list(labels)
-    marked: list[Any] = [()] * len(texts) if spans is None else list(spans)
-    for what, given in (("labels", names), ("lists of spans", marked)):
-        if len(given) != len(texts):
-            raise InputError(f"{len(texts)} texts have {len(given)} {what}: give one for each text")
-    sources = []
-    for index, (text, label, ranges) in enumerate(zip(texts, names, marked, strict=True)):
-        if not isinstance(text, str):
-            raise InputError(f"text {index} is {text!r:.40}, not a string: fill it in or drop it")
-        name = None if label is None else str(label)
-        sources.append(Source(str(text), name, spans_of(ranges, text, f"text {index}")))
-    return sources
+    strings = as_texts(texts)
+    count = len(strings)
+    names = [None] * count if labels is None else [str(name) for name in as_labels(labels, count)]
+    marked = [()] * count if spans is None else list(spans)
+    if len(marked) != count:
+        raise InputError(
+            f"there are {count} texts and {len(marked)} lists of spans: give one list a text"
+        )
+    return [
+        Source(text, name, spans_of(ranges, text, f"texts[{index}]"))
+        for index, (text, name, ranges) in enumerate(zip(strings, names, marked, strict=True))
+    ]
 
 
 def spans_of(given: Any, text: str, where: str) -> tuple[Span, ...]:

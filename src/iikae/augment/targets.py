@@ -1,6 +1,6 @@
 """Words to target at random."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 
@@ -23,11 +23,18 @@ def inflectable(passage: Passage) -> Iterator[Target]:
     fixed = {offset for span in fixed_spans(passage.text) for offset in range(*span)}
     chosen = [i for i, word in enumerate(passage.words) if word.pos in _STARTS_A_SLOT]
     for index in at_random(chosen, passage.random):
-        if (slot := slot_at(passage.words, index)) and fixed.isdisjoint(range(slot.start, slot.end)):
+        if (slot := slot_at(passage.words, index)) and fixed.isdisjoint(
+            range(slot.start, slot.end)
+        ):
             yield target_at(passage, slot)
 
 
 def target_at(passage: Passage, slot: Slot) -> Target:
-    first = bisect_left(passage.words, slot.start, key=attrgetter("start"))
-    stop = bisect_left(passage.words, slot.end, first, key=attrgetter("start"))
+    return covering(passage, slot.start, slot.end, slot)
+
+
+def covering(passage: Passage, start: int, end: int, slot: Slot | None = None) -> Target:
+    """The target of all the words that reach into `text[start:end]`."""
+    first = bisect_right(passage.words, start, key=attrgetter("end"))
+    stop = bisect_left(passage.words, end, first, key=attrgetter("start"))
     return Target(passage, first, stop, slot)

@@ -1,9 +1,7 @@
 """Paper 1's targets: nouns that are one entry of a vocabulary, by falling TF-IDF."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -38,42 +36,48 @@ class TfidfNouns:
 
     def targets(self, passage: Passage) -> Iterator[Target]:
         """One text's targets."""
-        found = (find(passage) for _, find in self.rank([Source(passage.text)]))
+        found = (self.find(word, passage) for _, word in self.pairs([Source(passage.text)]))
         return (target for target in found if target)
 
-    def rank(
-        self, sources: Sequence[Source]
-    ) -> Iterator[tuple[int, Callable[[Passage], Target | None]]]:
-        """Every (text, word) pair by falling TF-IDF, with ties in the corpus's order."""
+    def pairs(
+        self, sources: Sequence[Source], seed: int | None = None
+    ) -> Iterator[tuple[int, str]]:
+        """Every (text, word) pair by falling TF-IDF or, given a seed, in a random order."""
         if len(self._names) and sources:
-            pairs: Any = self._vectorizer.transform(source.text for source in sources).tocoo()
-            for pair in np.argsort(-pairs.data, kind="stable"):
-                yield int(pairs.row[pair]), partial(self._find, self._names[pairs.col[pair]])
+            weights = self._vectorizer.transform(source.text for source in sources).tocoo()
+            order = np.argsort(-weights.data, kind="stable")
+            if seed is not None:
+                np.random.default_rng(abs(seed)).shuffle(order)
+            for pair in order:
+                yield int(weights.row[pair]), self._names[weights.col[pair]]
 
     def _terms(self, text: str) -> list[str]:
         reader = self._reader
         return [reader.word(i) for i in reader.encode([text])[0] if i != reader.unknown]
 
-    def _find(self, term: str, passage: Passage) -> Target | None:
-        """Where the term first stands as a noun, since a classifier may read only the opening.
+    def find(self, word: str, passage: Passage) -> Target | None:
+        """Where the word first stands as a noun, since a classifier may read only the opening.
 
         In a very long text the place is drawn, so that its end is edited as well.
         """
         if passage not in self._nouns:
-            self._nouns[passage] = nouns_of(passage)
-        places = [Target(passage, at.start, at.stop) for at in self._nouns[passage].get(fold(term), ())]
+            self._nouns[passage] = _nouns_of(passage)
+        runs = self._nouns[passage].get(fold(word), ())
+        places = [Target(passage, run.start, run.stop) for run in runs]
         places = [place for place in places if passage.is_free(place.start, place.end)]
         if not places:
             return None
         return passage.random.choice(places) if len(passage.text) > _LONG_TEXT else places[0]
 
 
-def nouns_of(passage: Passage) -> dict[str, list[range]]:
+def _nouns_of(passage: Passage) -> dict[str, list[range]]:
     """The runs of words that make a noun, by their folded text."""
     words, found = passage.words, dict[str, list[range]]()
     for first in range(len(words)):
         for last in range(first, min(first + _MOST_PARTS, len(words))):
-            if not is_nominal(words[last]) or (last > first and words[last - 1].end < words[last].start):
+            if not is_nominal(words[last]) or (
+                last > first and words[last - 1].end < words[last].start
+            ):
                 break
             if forms_noun(words[first : last + 1]):
                 text = fold(passage.text[words[first].start : words[last].end])

@@ -27,7 +27,9 @@ class MaskedLM:
                 middles = [[reader.mask]] * len(targets)
             else:
                 middles = reader.encode([target.text for target in targets], inside=True)
-            asked = [i for i, ids in enumerate(middles) if len(ids) == 1 and ids != [reader.unknown]]
+            asked = [
+                i for i, ids in enumerate(middles) if len(ids) == 1 and ids != [reader.unknown]
+            ]
             queries = reader.windows(
                 [targets[i] for i in asked], [middles[i] for i in asked], self.window
             )

@@ -51,7 +51,9 @@ def load_wordnet(path: Path, top: int | None) -> WordNet:
 @lru_cache(maxsize=2)
 def _load(path: Path, _modified: int, top: int | None) -> WordNet:
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig"
+        ) as file:
             rows = _ROW.findall(file.read())
     except (OSError, EOFError, UnicodeError, zlib.error):
         rows = []
