@@ -1,0 +1,172 @@
+"""Fine-tuning a pretrained encoder on texts: the loop's recipes as classifiers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from iikae.classify.calibration import assign_folds, calibrate
+from iikae.classify.examples import Epoch, Examples, State, TrainingFailed
+from iikae.classify.frozen_layers import SHARED_CACHE, StateCache
+from iikae.classify.gradients import out_of_memory
+from iikae.classify.loop import Tokenized, run_loop
+from iikae.classify.network import Network, Windows
+from iikae.config.loop import LoopOverrides
+from iikae.config.loop_recipes import LoopSettings
+from iikae.pretrained.models import Pretrained, load, load_pinned
+from iikae.pretrained.runtime import Runtime
+from iikae.pretrained.windows import token_windows
+
+HeldOut = tuple[NDArray[np.float64], NDArray[np.int64]]
+"""The logits and the targets of texts that were not trained on."""
+
+_TEXTS_AT_ONCE = 2048
+_FOLDS = 3
+_ENOUGH_HELD_OUT = 100
+
+
+@dataclass(frozen=True)
+class Finetuned:
+    model: Pretrained
+    settings: LoopSettings
+    labels: tuple[str, ...]
+    history: Sequence[Epoch]
+    network: Network
+    """For inference."""
+    scale: float = 1.0
+    """What calibration multiplies the logits by."""
+
+    def logits(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        logits = np.empty((len(texts), len(self.labels)))
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            part = slice(start, start + _TEXTS_AT_ONCE)
+            logits[part] = self.network.logits(_windows(self.model, self.settings, texts[part]))
+        return logits
+
+    def probabilities(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        return torch.from_numpy(self.logits(texts) * self.scale).softmax(1).numpy()
+
+    def state(self) -> State:
+        values = {
+            "model": self.model.pin,
+            "settings": asdict(self.settings),
+            "labels": list(self.labels),
+            "history": [asdict(epoch) for epoch in self.history],
+            "scale": self.scale,
+        }
+        # NumPy has no bf16, and float32 holds it exactly.
+        arrays = {
+            name: (value.float() if value.is_floating_point() else value).cpu().numpy()
+            for name, value in self.network.trained().items()
+        }
+        return State("finetune", values, arrays)
+
+
+def finetune(
+    model: str, settings: LoopSettings, train: Examples, validation: Examples | None, *, seed: int
+) -> Finetuned:
+    """Train `model` as `settings` say. Validation texts, if any, choose the epoch to keep."""
+    labels = tuple(sorted(set(train.labels)))
+    if validation is not None:
+        # No epoch can get a label right that it never saw.
+        known = [index for index, label in enumerate(validation.labels) if label in labels]
+        validation = validation.take(known) if known else None
+    fit = partial(_fit, load(model), settings, labels, seed=seed)
+    try:
+        held_out = (
+            _cross_validate(fit, train, labels) if settings.calibrate and not validation else None
+        )
+        fitted, validated = fit(train, validation)
+    except (RuntimeError, MemoryError) as error:
+        if not out_of_memory(error):
+            raise
+        raise TrainingFailed(
+            f"{model} ran out of memory, and smaller micro-batches cannot help: "
+            "lower layers, max_tokens or windows, or choose a smaller model"
+        ) from None
+    if settings.calibrate and (scores := held_out or validated):
+        return replace(fitted, scale=calibrate(*scores).scale)
+    return fitted
+
+
+def _fit(
+    model: Pretrained,
+    settings: LoopSettings,
+    labels: tuple[str, ...],
+    train: Examples,
+    validation: Examples | None,
+    *,
+    seed: int,
+) -> tuple[Finetuned, HeldOut | None]:
+    def tokenized(examples: Examples) -> Tokenized:
+        return Tokenized(_windows(model, settings, examples.texts), _targets(examples, labels))
+
+    training, validating = tokenized(train), tokenized(validation) if validation else None
+    vocabulary = {token for text in training.texts for window in text for token in window}
+    network = _network(model, settings, labels, sorted(vocabulary), SHARED_CACHE)
+    history, logits = run_loop(network, settings, training, validating, seed=seed)
+    fitted = Finetuned(model, settings, labels, history, network.for_inference())
+    if logits is None or validating is None:
+        return fitted, None
+    return fitted, (logits.double().numpy(), np.array(validating.targets))
+
+
+def _cross_validate(
+    fit: Callable[[Examples, None], tuple[Finetuned, object]],
+    train: Examples,
+    labels: Sequence[str],
+) -> HeldOut:
+    """Score original texts with trainings that left them out, until there are enough scores."""
+    folds = assign_folds(train.labels, train.sources, _FOLDS)
+    logits, targets = [np.empty((0, len(labels)))], list[int]()
+    for fold in range(_FOLDS):
+        left_out = train.take(np.flatnonzero((folds == fold) & train.original).tolist())
+        if left_out and len(targets) < _ENOUGH_HELD_OUT:
+            rest = train.take(np.flatnonzero(folds != fold).tolist())
+            logits.append(fit(rest, None)[0].logits(left_out.texts))
+            targets += _targets(left_out, labels)
+    return np.concatenate(logits), np.array(targets, dtype=np.int64)
+
+
+def restore(state: State) -> Finetuned:
+    """The classifier whose `state()` this is."""
+    values = state.values
+    settings = LoopOverrides.model_validate(values["settings"]).loop_settings("finetune")
+    model, labels = load_pinned(values["model"]), tuple(values["labels"])
+    vocabulary = state.arrays.get("embeddings.words.seen", np.empty(0)).tolist()
+    # A loaded classifier sees each text once, so it keeps no states.
+    network = _network(model, settings, labels, vocabulary, StateCache(0))
+    network.assign({name: torch.tensor(array) for name, array in state.arrays.items()})
+    history = [Epoch(**epoch) for epoch in values["history"]]
+    return Finetuned(model, settings, labels, history, network.for_inference(), values["scale"])
+
+
+def _targets(examples: Examples, labels: Sequence[str]) -> list[int]:
+    numbers = {label: number for number, label in enumerate(labels)}
+    return [numbers[label] for label in examples.labels]
+
+
+def _windows(model: Pretrained, settings: LoopSettings, texts: Sequence[str]) -> Sequence[Windows]:
+    return token_windows(model, texts, settings.max_tokens, 1 if settings.truncate else None)
+
+
+def _network(
+    model: Pretrained,
+    settings: LoopSettings,
+    labels: Sequence[str],
+    vocabulary: Sequence[int],
+    cache: StateCache,
+) -> Network:
+    runtime = Runtime.current()
+    return Network(
+        model.encoder,
+        model.frozen(runtime),
+        runtime,
+        settings,
+        classes=len(labels),
+        vocabulary=vocabulary,
+        cache=cache,
+    )
