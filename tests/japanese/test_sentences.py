@@ -58,7 +58,10 @@ def test_copes_with_piles_of_brackets(text, count):
     assert len(sentence_spans(text)) == count
 
 
-@given(st.lists(st.sampled_from("あと1。！？．「」（）『』 \u3000\n\r\0\ud800")).map("".join) | st.text())
+AWKWARD = st.sampled_from("あと1。！？．「」（）『』 \u3000\n\r\0\ud800")
+
+
+@given(st.lists(AWKWARD).map("".join) | st.text())
 def test_spans_are_ordered_trimmed_and_lose_only_white_space(text):
     offsets = [offset for span in sentence_spans(text) for offset in span]
     assert offsets == sorted(offsets)

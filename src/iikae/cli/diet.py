@@ -42,6 +42,12 @@ def diet(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Read a saved reply or meeting record. Repeatable."),
     ] = None,
+    labels: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SET", help="Write just the sentences that budget-2020, or a file, labels."
+        ),
+    ] = None,
     wait: Annotated[
         float | None, typer.Option(help="Seconds between requests.  [default: 3]")
     ] = None,
@@ -61,9 +67,10 @@ def diet(
       iikae diet --meeting 予算委員会 --from 2020-06-10 --until 2020-06-10 --answers -o answers.xlsx
     """
     from iikae.diet.download import Download
+    from iikae.diet.labels import Labels
     from iikae.diet.query import Query
     from iikae.diet.service import OFFICIAL_API, POLITE_WAIT, Service
-    from iikae.diet.sheet import convert_saved, fetch_sheet
+    from iikae.diet.sheet import Sheet
 
     query = Query.parse(
         {
@@ -76,10 +83,10 @@ def diet(
             "meeting_id": meeting_id,
         }
     )
+    sheet = Sheet(output, answers, Labels.read(labels) if labels else None)
     if saved:
-        count = convert_saved(saved, query, output, answers=answers, limit=limit)
+        count = sheet.convert(saved, query, limit)
     else:
         service = Service(api or OFFICIAL_API, POLITE_WAIT if wait is None else wait)
-        download = Download(service, query, Path(output).parent, limit)
-        count = fetch_sheet(download, output, answers=answers)
+        count = sheet.fetch(Download(service, query, Path(output).expanduser().parent, limit))
     log.info("Wrote %d sentences. Source: 国会会議録検索システム, National Diet Library.", count)

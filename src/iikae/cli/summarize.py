@@ -25,7 +25,8 @@ def summarize(
         str | None, typer.Option(help="The label of a summary's sentences.  [default: 1]")
     ] = None,
     output: Annotated[
-        str | None, typer.Option("--output", "-o", help="Write a table of one row a speech.")
+        str | None,
+        typer.Option("--output", "-o", metavar="OUT", help="Write a table of one row a speech."),
     ] = None,
     text: TextColumns = None,
     id_column: IdColumn = None,
@@ -43,7 +44,7 @@ def summarize(
     from iikae.classify.saved import load
     from iikae.corpus.writing import write_rows
     from iikae.diet import summary
-    from iikae.diet.sheet import read_sentences
+    from iikae.diet.rows import read_sentences
 
     documents = read_sentences(source, columns(text, None, id_column, group, sheet))
     passages = summary.passages(documents, by_group=group is not None)

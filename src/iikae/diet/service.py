@@ -89,7 +89,9 @@ def _get(url: str) -> Any:
     except ValueError:
         reply = None
     status, message = response.status_code, complaint(reply)
-    overloaded = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS
+    overloaded = (
+        status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS
+    )
     if overloaded or any(sign in (message or "") for sign in _BUSY_SIGNS):
         seconds = response.headers.get("Retry-After", "")
         raise _Busy(f"is busy (HTTP {status})", float(seconds) if seconds.isdecimal() else 0)

@@ -1,110 +1,71 @@
-"""The sheet of one row a sentence, to label in a spreadsheet."""
+"""Writing the sheet that is labelled in a spreadsheet."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
-from iikae.config.corpus import Columns
+from iikae.corpus.cells import as_cell
 from iikae.corpus.document import Document
-from iikae.corpus.reading import read_documents
+from iikae.corpus.reading import read_rows
 from iikae.corpus.writing import write_rows
 from iikae.diet.download import Download
+from iikae.diet.labels import Labels
 from iikae.diet.query import Query
-from iikae.diet.sentences import spoken_sentences
-from iikae.diet.speeches import Speech, is_saved, read_saved
+from iikae.diet.rows import sentence_documents
+from iikae.diet.speeches import Speech, read_saved
 from iikae.errors import InputError
 
 
-def fetch_sheet(download: Download, output: str, *, answers: bool = False) -> int:
-    """Write the sheet of a search, and return its number of sentences."""
-    count = _write(download.speeches(), output, answers, inputs=())
-    download.discard()
-    return count
+@dataclass(frozen=True)
+class Sheet:
+    """Where the sentences go, and which. Each method returns how many it wrote."""
 
+    output: str
+    answers: bool = False
+    """Keep only the speakers who hold an office."""
+    labels: Labels | None = None
+    """Keep only the sentences that these mark, and fill their labels in."""
 
-def convert_saved(
-    saved: Sequence[Path],
-    query: Query,
-    output: str,
-    *,
-    answers: bool = False,
-    limit: int | None = None,
-) -> int:
-    """Write the sheet of the saved speeches that match, and return its number of sentences."""
-    speeches = {speech.id: speech for speech in chain.from_iterable(map(read_saved, saved))}
-    if not speeches:
-        raise InputError("the saved replies hold no speech: save a search that finds some")
-    chosen = [speech for speech in speeches.values() if query.matches(speech)]
-    if not chosen:
-        raise InputError(query.explain_no_match())
-    return _write(chosen[:limit], output, answers, inputs=saved)
+    def fetch(self, download: Download) -> int:
+        count = self._write(download.speeches(), inputs=[])
+        download.discard()
+        return count
 
+    def convert(self, saved: Sequence[Path], query: Query, limit: int | None = None) -> int:
+        speeches = {speech.id: speech for speech in chain.from_iterable(map(read_saved, saved))}
+        if not speeches:
+            raise InputError("the saved replies hold no speech: save a search that finds some")
+        chosen = [speech for speech in speeches.values() if query.matches(speech)]
+        if not chosen:
+            raise InputError(query.explain_no_match())
+        return self._write(chosen[:limit], inputs=saved)
 
-def sentence_rows(speeches: Iterable[Speech]) -> Iterator[dict[str, Any]]:
-    """Yield a row for each sentence spoken. A speech that comes twice counts once."""
-    seen = set()
-    for speech in speeches:
-        if speech.is_header or speech.id in seen:
-            continue
-        seen.add(speech.id)
-        for number, sentence in enumerate(spoken_sentences(speech.text or ""), 1):
-            yield {
-                "id": f"{speech.id}-{number}",
-                "speech_id": speech.id,
-                "date": speech.date or "",
-                "meeting": " ".join(filter(None, [speech.house, speech.meeting])),
-                "speaker": speech.speaker or "",
-                "position": speech.position or "",
-                "start": sentence.start,
-                "end": sentence.end,
-                "text": sentence.text,
-                "label": "",
-            }
+    def _write(self, speeches: Iterable[Speech], inputs: Sequence[Path]) -> int:
+        if _holds_labels(self.output):
+            raise InputError(f"{self.output} holds labels, which would be lost: choose another -o")
+        rows = (sentence.row for sentence in self._sentences(speeches))
+        return write_rows(rows, self.output, inputs=inputs)
 
-
-def read_sentences(source: str | Path, columns: Columns) -> Iterator[Document]:
-    """Read a table as it is, or saved replies as the sheet that they would make."""
-    if not is_saved(source):
-        return read_documents(source, columns)
-    return (
-        Document(row["id"], row["text"], group=row["speech_id"], row=row)
-        for row in sentence_rows(read_saved(Path(source)))
-    )
-
-
-def place(document: Document) -> tuple[str, int, int] | None:
-    """The speech id and offsets of a row of the sheet, or None for any other row."""
-    try:
-        row = document.row
-        return str(row["speech_id"]), int(row["start"]), int(row["end"])
-    except (KeyError, TypeError, ValueError):
-        return None
-
-
-def _write(speeches: Iterable[Speech], output: str, answers: bool, inputs: Sequence[Path]) -> int:
-    if _holds_labels(output):
-        raise InputError(f"{output} holds labels, which would be lost: choose another -o")
-    return write_rows(_rows_or_error(speeches, answers), output, inputs=inputs)
-
-
-def _rows_or_error(speeches: Iterable[Speech], answers: bool) -> Iterator[dict[str, Any]]:
-    rows = sentence_rows(speech for speech in speeches if speech.position or not answers)
-    first = next(rows, None)
-    if first is None:
-        raise InputError(
-            "nobody with an office speaks in the speeches found: drop --answers or widen the search"
-            if answers
-            else "the speeches found are only headers and stage directions: widen the search"
+    def _sentences(self, speeches: Iterable[Speech]) -> Iterator[Document]:
+        found = sentence_documents(
+            speech for speech in speeches if speech.position or not self.answers
         )
-    yield first
-    yield from rows
+        first = next(found, None)
+        if first is None:
+            raise InputError(
+                "nobody with an office speaks in the speeches found: drop --answers or a filter"
+                if self.answers
+                else "the speeches found are only headers and stage directions: widen the search"
+            )
+        sentences = chain([first], found)
+        yield from self.labels.join(sentences, "the search") if self.labels else sentences
 
 
 def _holds_labels(output: str) -> bool:
-    if output == "-" or not Path(output).is_file():
+    if output == "-" or not Path(output).expanduser().is_file():
         return False
     try:
-        return any(document.label for document in read_documents(output))
-    except InputError:
+        return any(as_cell(row.get("label")).strip() for _, row in read_rows(output, "speech_id"))
+    except InputError:  # It is no sheet.
         return False

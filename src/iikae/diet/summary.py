@@ -8,8 +8,8 @@ from itertools import chain, islice
 
 from iikae.classify.examples import Fitted
 from iikae.corpus.document import Document
+from iikae.diet.rows import place
 from iikae.diet.sentences import spoken_sentences, starts_with_speaker
-from iikae.diet.sheet import place
 from iikae.errors import InputError
 from iikae.japanese.sentences import sentence_spans
 from iikae.progress import progress
@@ -94,7 +94,7 @@ def summarize(
 ) -> Iterator[Passage]:
     """Yield each passage, cut down to the sentences of its summary."""
     if not passages:
-        raise InputError("there is no speech to summarise: give a file that holds some")
+        raise InputError("nothing is said in the input: give a file that holds speeches")
     empty = 0
     column = classifier.labels.index(label)
     for first in progress(range(0, len(passages), _SPEECHES_A_BATCH), "summarising"):
@@ -109,15 +109,15 @@ def summarize(
         log.warning("In %d speeches every sentence is over the budget: raise --characters.", empty)
 
 
-def _in_spoken_order(rows: list[Document]) -> list[Document]:
+def _in_spoken_order(documents: list[Document]) -> list[Document]:
     """Undo any sorting that was done in the spreadsheet."""
-    return sorted(rows, key=lambda row: place(row) or ()) if all(map(place, rows)) else rows
+    return sorted(documents, key=lambda document: place(document.row) or ())
 
 
 def _sentences(document: Document) -> list[str]:
     text = document.text
-    if place(document):
-        return [text] if text.strip() else []
+    if place(document.row):
+        return [text]
     if starts_with_speaker(text):
         return [sentence.text for sentence in spoken_sentences(text)]
     return [text[start:end] for start, end in sentence_spans(text)]

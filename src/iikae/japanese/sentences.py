@@ -21,7 +21,8 @@ _ENDING = re.compile(
 _ITEM_NUMBER = re.compile(r"\s*\d+．")
 # What shows that a question or a quotation is only a part of its sentence.
 _QUOTED = re.compile(r"[、，,]|と(?!ころ|にかく|ても|りあえず|りわけ)|って|など|なんて")
-_GOVERNED = re.compile(rf"{_QUOTED.pattern}|[{_STOPS}のはがをにもやか]|で(?!も|は、)|だ|こ[うれの]|そう")
+_PARTICLE = "[のはがをにもやかだ]|で(?!も|は、)"
+_GOVERNED = re.compile(f"{_QUOTED.pattern}|{_PARTICLE}|[{_STOPS}]|こ[うれの]|そう")
 
 
 def sentence_spans(text: str) -> list[Span]:
