@@ -63,4 +63,11 @@ def columns(
 ) -> "Columns":
     from iikae.config.corpus import Columns
 
-    return Columns(text=text or [], label=label, id=id, group=group, sheet=sheet, skip_unlabelled=skip_unlabelled)
+    return Columns(
+        text=text or [],
+        label=label,
+        id=id,
+        group=group,
+        sheet=sheet,
+        skip_unlabelled=skip_unlabelled,
+    )

@@ -22,3 +22,10 @@ def describe_lookalikes(alike: Iterable[str]) -> str:
         f"The labels {' and '.join(map(repr, alike))} differ only in width, case or spaces, and "
         "count as different classes: spell them alike if they are one."
     )
+
+
+def describe_tiny(label: str, size: int) -> str:
+    return (
+        f"The class {label!r} has only {size} {'text' if size == 1 else 'texts'}, too few to "
+        "score reliably: add texts, or merge it with another."
+    )

@@ -47,7 +47,9 @@ def write_parquet(rows: Iterable[Mapping[str, Any]], path: Path) -> None:
             for part in parts:
                 with pq.ParquetFile(part) as file:
                     table = file.read()
-                writer.write_table(pa.table([_column(table, field) for field in schema], schema=schema))
+                writer.write_table(
+                    pa.table([_column(table, field) for field in schema], schema=schema)
+                )
 
 
 def _array(values: Sequence[Any]) -> Any:

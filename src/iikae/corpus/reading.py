@@ -151,7 +151,7 @@ def _cell(values: Mapping[str, Any], column: str | None, place: str) -> str | No
     cell = as_cell(value)
     if broken := _SURROGATE.search(cell):
         raise InputError(
-            f"{place}: {column} holds a broken character, {ascii(broken[0])}: delete or retype it"
+            f"{place}: {column} holds a broken character, {broken[0]!a}: delete or retype it"
         )
     return cell if cell.strip() else None
 

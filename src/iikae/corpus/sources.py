@@ -91,7 +91,9 @@ def _identify(path: Path, name: str, file_name: str) -> Source:
             return Source(path, name, claimed or formats[0])
         fix = "save the texts as CSV"
         if formats:
-            fix = "unpack it" if content == "gzip data" else f"rename it *{_SUFFIXES[formats[0]][0]}"
+            fix = (
+                "unpack it" if content == "gzip data" else f"rename it *{_SUFFIXES[formats[0]][0]}"
+            )
         raise InputError(f"{name} is not what its name says, but {content}: {fix}")
     if not claimed and Path(file_name).suffix:
         usual = ", ".join(ends[0] for ends in _SUFFIXES.values())
