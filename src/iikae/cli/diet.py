@@ -16,27 +16,33 @@ log = logging.getLogger(__name__)
 def diet(
     output: Output,
     meeting: Annotated[
-        str | None, typer.Option(help="Part of the meeting's name, such as 予算委員会.")
+        str | None,
+        typer.Option(metavar="NAME", help="Part of the meeting's name, such as 予算委員会."),
     ] = None,
-    house: Annotated[str | None, typer.Option(help="衆議院, 参議院, 両院 or 両院協議会.")] = None,
+    house: Annotated[
+        str | None, typer.Option(metavar="NAME", help="衆議院, 参議院, 両院 or 両院協議会.")
+    ] = None,
     speaker: Annotated[
-        list[str] | None, typer.Option(help="Part of a name. Repeat it for any of several.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Part of a name. Repeat it for any of several."),
     ] = None,
     keyword: Annotated[
-        list[str] | None, typer.Option(help="A word in the speech. Repeat it for all of several.")
+        list[str] | None,
+        typer.Option(metavar="WORD", help="A word in the speech. Repeat it for all of several."),
     ] = None,
     since: Annotated[
         str | None, typer.Option("--from", metavar="YYYY-MM-DD", help="The first day.")
     ] = None,
     until: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The last day.")] = None,
     meeting_id: Annotated[
-        str | None, typer.Option(help="One meeting, by its id of 21 characters.")
+        str | None, typer.Option(metavar="ID", help="One meeting, by its id of 21 characters.")
     ] = None,
     answers: Annotated[
-        bool, typer.Option("--answers", help="Keep only speakers with an office, as ministers.")
+        bool, typer.Option("--answers", help="Keep only ministers and other office holders.")
     ] = False,
     limit: Annotated[
-        int | None, typer.Option(min=1, help="Take only the first so many speeches found.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Take only the first so many speeches found."),
     ] = None,
     saved: Annotated[
         list[Path] | None,
@@ -49,7 +55,8 @@ def diet(
         ),
     ] = None,
     wait: Annotated[
-        float | None, typer.Option(help="Seconds between requests.  [default: 3]")
+        float | None,
+        typer.Option(metavar="SECONDS", help="The pause between requests.  [default: 3]"),
     ] = None,
     api: Annotated[
         str | None,

@@ -16,13 +16,16 @@ def summarize(
     source: Source,
     sentences: Annotated[
         int | None,
-        typer.Option(min=1, help="The most sentences a speech.  [default: 2 if no --characters]"),
+        typer.Option(
+            min=1, metavar="N", help="The most sentences a speech.  [default: 2 if no --characters]"
+        ),
     ] = None,
     characters: Annotated[
-        int | None, typer.Option(min=1, help="The most characters a speech.")
+        int | None, typer.Option(min=1, metavar="N", help="The most characters a speech.")
     ] = None,
     label: Annotated[
-        str | None, typer.Option(help="The label of a summary's sentences.  [default: 1]")
+        str | None,
+        typer.Option(metavar="NAME", help="The label of a summary's sentences.  [default: 1]"),
     ] = None,
     output: Annotated[
         str | None,

@@ -15,7 +15,8 @@ _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _STOPS = "。｡．！？!?"
 _ALNUM = "[0-9A-Za-z０-９Ａ-Ｚａ-ｚ]"
 _ENDING = re.compile(
-    rf"(?!(?<={_ALNUM})．{_ALNUM}|(?<=[!-~])[?!][0-9A-Za-z])"  # The marks inside ３．５ or a URL end nothing.
+    # The marks inside ３．５ or a URL end nothing.
+    rf"(?!(?<={_ALNUM})．{_ALNUM}|(?<=[!-~])[?!][0-9A-Za-z])"
     rf"[{_STOPS}][{_STOPS}{re.escape(_CLOSERS)}]*"
 )
 _ITEM_NUMBER = re.compile(r"\s*\d+．")
