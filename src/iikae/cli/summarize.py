@@ -17,7 +17,7 @@ def summarize(
     sentences: Annotated[
         int | None,
         typer.Option(
-            min=1, metavar="N", help="The most sentences a speech.  [default: 2 if no --characters]"
+            min=1, metavar="N", help="The most sentences a speech: 2 if no budget is set."
         ),
     ] = None,
     characters: Annotated[
