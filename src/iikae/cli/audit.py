@@ -81,7 +81,7 @@ def _print(found: "Audit", top: int) -> None:
         ]
         section(title, "ids,labels,first text", rows)
     suspects = [(s.id, s.label, s.likelier, f"{s.probability:.2f}", s.text) for s in found.suspects]
-    section("Probably wrong labels", "id,label,likelier,probability,text", suspects)
+    section("Doubtful labels", "id,label,likelier,chance wrong,text", suspects)
     for title, leaks in (("Boilerplate", found.boilerplate), ("Give-away words", found.giveaways)):
         counted = [(leak.label, leak.inside, leak.outside, leak.text[:100]) for leak in leaks]
         section(title, "label,in class,elsewhere,text", counted)

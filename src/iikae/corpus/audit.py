@@ -26,6 +26,7 @@ class Excerpt(BaseModel, frozen=True):
 class Suspect(Excerpt, frozen=True):
     likelier: str
     probability: float
+    """That the given label is wrong."""
 
 
 class Audit(BaseModel, frozen=True):
@@ -44,7 +45,7 @@ class Audit(BaseModel, frozen=True):
     conflicts: list[list[Excerpt]]
     """Sets of exact or near duplicates with more than one label."""
     suspects: list[Suspect]
-    """Texts whose label is probably wrong."""
+    """Texts whose label has at least one chance in four of being wrong."""
     boilerplate: list[Leak]
     texts_with_boilerplate: int
     giveaways: list[Leak]
@@ -54,6 +55,7 @@ class Audit(BaseModel, frozen=True):
     def sentences(self) -> list[str]:
         """The findings in plain words. They name labels, and quote no text."""
         unlabelled = self.texts - sum(self.classes.values())
+        wrong = sum(suspect.probability > 0.5 for suspect in self.suspects)
         counted = [
             (unlabelled, "text has|texts have", "no label"),
             (len(self.exact_duplicates), "text occurs|texts occur", "more than once"),
@@ -63,7 +65,8 @@ class Audit(BaseModel, frozen=True):
                 "set of duplicates has|sets of duplicates have",
                 "two labels or more",
             ),
-            (len(self.suspects), "label is|labels are", "probably wrong"),
+            (wrong, "label is|labels are", "probably wrong"),
+            (len(self.suspects) - wrong, "label is|labels are", "worth a second look"),
             (
                 self.texts_with_boilerplate,
                 "text holds|texts hold",

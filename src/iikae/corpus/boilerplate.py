@@ -72,7 +72,9 @@ def _pieces(text: str) -> Iterator[tuple[str, slice]]:
     lines = [line for line in _LINE.finditer(text) if not line[0].isspace()]
     if len(lines) > 1:
         yield from (("line", slice(*line.span())) for line in lines)
-    yield from (("tag", slice(*tag.span())) for tag in _TAG.finditer(text))
+    for line in lines:
+        tags = _TAG.finditer(text, *line.span())
+        yield from (("tag", slice(*tag.span())) for tag in tags if tag[0] != line[0].strip())
     for line, end in zip(lines[:1] + lines[-1:], (0, -1), strict=False):
         sentences = [s for s in _SENTENCE.finditer(text, *line.span()) if not s[0].isspace()]
         if len(sentences) > 1:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from scipy.sparse.linalg import LinearOperator, cg
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 from iikae.corpus.document import Document
 from iikae.corpus.duplicates import normalise, number
@@ -20,18 +20,20 @@ from iikae.corpus.ngrams import count_ngrams
 _FOLDS = 5
 _MOST_CLASSES = 50
 _MOST_CHARACTERS = 1_000
-_PENALTY, _STEPS = 1.0, 20
-_LEAST_PROBABILITY = 0.8
+_PENALTY, _STEPS = 1.0, 8
+_SLIP_RATES = (0.01, 0.2)
+_WORTH_A_LOOK = 0.25
 
 
 class Doubt(NamedTuple):
     position: int
     likelier: str
     probability: float
+    """That the given label is wrong."""
 
 
 def doubt_labels(documents: Sequence[Document]) -> list[Doubt]:
-    """The texts that confidently belong to another class, surest first."""
+    """The texts that seem to belong to another class, surest first."""
     sizes = Counter(document.label for document in documents if document.label is not None)
     classes = sorted(name for name, size in sizes.most_common(_MOST_CLASSES) if size >= TINY_CLASS)
     if len(classes) < 2:
@@ -51,18 +53,17 @@ def doubt_labels(documents: Sequence[Document]) -> list[Doubt]:
         train, test = folds != fold, folds == fold
         prior = targets[train].mean(axis=0)
         scores[test] = features[test] @ _ridge(features[train], targets[train] - prior) + prior
-    probabilities = _calibrated(scores, given)
+    chances, best = _chance_wrong(scores, given), scores.argmax(axis=1)
     doubts = [
-        Doubt(position, classes[row.argmax()], float(row.max()))
-        for position, row, code in zip(positions, probabilities, given, strict=True)
-        if row.max() >= _LEAST_PROBABILITY and row.argmax() != code
+        Doubt(positions[row], classes[best[row]], float(chances[row]))
+        for row in np.flatnonzero((chances >= _WORTH_A_LOOK) & (best != given))
     ]
     return sorted(doubts, key=lambda doubt: -doubt.probability)
 
 
 def _features(texts: Sequence[str]) -> Any:
-    """TF-IDF of the character 1-3-grams that occur in more than one text, in rows of length 1."""
-    counts = count_ngrams(texts, [1, 2, 3], bits=20)
+    """TF-IDF of the character 1-2-grams that occur in more than one text, in rows of length 1."""
+    counts = count_ngrams(texts, [1, 2], bits=20)
     frequency = counts.getnnz(axis=0)
     counts.data = 1 + np.log(counts.data)
     counts.data *= (1 + np.log(len(texts) / frequency.clip(1))).astype(np.float32)[counts.indices]
@@ -82,8 +83,20 @@ def _ridge(features: Any, targets: NDArray[Any]) -> Any:
     return features.T @ dual.reshape(targets.shape)
 
 
-def _calibrated(scores: NDArray[Any], given: NDArray[Any]) -> Any:
-    def loss(scale: float) -> float:
-        return float(-log_softmax(scale * scores, axis=1)[np.arange(len(given)), given].mean())
+def _chance_wrong(scores: NDArray[Any], given: NDArray[Any]) -> Any:
+    """Each label's chance of being a slip, rather than right about a text that is merely hard.
 
-    return softmax(minimize_scalar(loss, bounds=(0, 30)).x * scores, axis=1)
+    A label is drawn from the scaled scores' softmax, and then replaced at random at some rate.
+    Both numbers are fitted, so a clean corpus raises few doubts and a noisy one many.
+    """
+
+    def explanations(scale: float, rate: float) -> tuple[Any, Any]:
+        right = softmax(scale * scores.astype(float), axis=1)[np.arange(len(given)), given]
+        return (1 - rate) * right, rate * (1 - right) / (scores.shape[1] - 1)
+
+    def loss(point: NDArray[Any]) -> float:
+        return float(-np.log(np.add(*explanations(*np.exp(point)))).mean())
+
+    best = minimize(loss, np.log([5, 0.02]), bounds=np.log([(0.1, 50), _SLIP_RATES])).x
+    right, slip = explanations(*np.exp(best))
+    return slip / (right + slip)
