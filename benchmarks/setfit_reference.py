@@ -11,24 +11,53 @@ import time
 from pathlib import Path
 
 import setfit
+import torch
 from datasets import Dataset
 from fewshot_splits import fewshot_split
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-def measure(corpus: Path, seed: int) -> dict[str, object]:
+class UsedRows(torch.nn.Module):
+    """An embedding table cut to the given ids. Other rows get no gradient, so Adam leaves them."""
+
+    def __init__(self, table: torch.nn.Embedding, ids: list[int]) -> None:
+        super().__init__()
+        self.register_buffer("rows", torch.full((table.num_embeddings,), -1))
+        self.rows[ids] = torch.arange(len(ids))
+        padding = ids.index(table.padding_idx)
+        self.table = torch.nn.Embedding.from_pretrained(table.weight[ids], False, padding)
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return self.table(self.rows[ids])
+
+
+def cut_embeddings(model: setfit.SetFitModel, texts: list[str]) -> None:
+    tokenizer = model.model_body.tokenizer
+    embeddings = model.model_body[0].auto_model.embeddings
+    used = {token for ids in tokenizer(texts)["input_ids"] for token in ids}
+    used |= {*tokenizer.all_special_ids, embeddings.word_embeddings.padding_idx}
+    embeddings.word_embeddings = UsedRows(embeddings.word_embeddings, sorted(used))
+
+
+def measure(corpus: Path, seed: int, quick: bool) -> dict[str, object]:
     with corpus.open(encoding="utf-8", newline="") as file:
         pairs = [(row["text"], row["label"]) for row in csv.DictReader(file)]
     train, test = fewshot_split(pairs, seed)
     start = time.perf_counter()
     model = setfit.SetFitModel.from_pretrained(ENCODER)
+    if quick:
+        cut_embeddings(model, [text for text, _ in train + test])
     with tempfile.TemporaryDirectory() as folder:
-        setfit.Trainer(
+        trainer = setfit.Trainer(
             model=model,
             args=setfit.TrainingArguments(output_dir=folder, report_to="none", save_strategy="no"),
             train_dataset=Dataset.from_list([{"text": t, "label": y} for t, y in train]),
-        ).train()
+        )
+        body = model.model_body[0].auto_model
+        if quick:
+            body.forward = torch.autocast("cpu", torch.bfloat16)(body.forward)
+        trainer.train()
     seconds = time.perf_counter() - start
     predicted = model.predict([text for text, _ in test])
     right = sum(guess == label for guess, (_, label) in zip(predicted, test, strict=True))
@@ -36,7 +65,7 @@ def measure(corpus: Path, seed: int) -> dict[str, object]:
         "corpus": corpus.stem,
         "seed": seed,
         "accuracy": round(float(right) / len(test), 4),
-        "fit_seconds": round(seconds, 1),
+        "fit_seconds": None if quick else round(seconds, 1),
         "setfit": setfit.__version__,
     }
 
@@ -45,6 +74,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    parser.add_argument(
+        "--quick",
+        action="store_true",
+        help="for accuracy alone: the same steps in mixed precision, without unused embeddings",
+    )
     arguments = parser.parse_args()
     for split_seed in arguments.seeds:
-        print(json.dumps(measure(arguments.corpus, split_seed)), flush=True)
+        print(json.dumps(measure(arguments.corpus, split_seed, arguments.quick)), flush=True)
