@@ -1,6 +1,6 @@
 """Paired comparisons of each arm with the controls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from iikae.analysis.intervals import (
+    ENOUGH_FREEDOM,
     POWER,
     Estimate,
     Interval,
@@ -17,11 +18,8 @@ from iikae.analysis.intervals import (
     gain_interval,
     margin,
 )
-from iikae.analysis.runs import Cell, Grid, Run, by_split
+from iikae.analysis.runs import Grid, Run, by_split
 from iikae.analysis.trials import Value
-
-ENOUGH_FREEDOM = 9
-"""From ten trainings on, a pair of arms estimates its training noise well enough alone."""
 
 Outcome = Literal["better", "worse", "no detectable difference", "too few trainings"]
 
@@ -73,7 +71,7 @@ def pair(runs: Sequence[Run], others: Sequence[Run], clusters: Sequence[int]) ->
     """
     partners = by_split(others)
     differences = [
-        Marks(run.split, run.marks.values - other.marks.values)
+        Marks(run.split, run.trial.seed, run.marks.values - other.marks.values)
         for run in runs
         for other in partners.get(run.split.name, [])
         if run.trial.seed == other.trial.seed
@@ -84,11 +82,27 @@ def pair(runs: Sequence[Run], others: Sequence[Run], clusters: Sequence[int]) ->
     return Pairing(estimate(differences, clusters), any(run.trial.seeded for run in runs))
 
 
-def pair_arms(
+def compare(
+    grids: Sequence[Grid], controls: Mapping[str, str], clusters: Sequence[int]
+) -> list[Comparison]:
+    """Compare the arms of each grid, as one family whose intervals hold together."""
+    family = [found for cells in grids for found in _pair_arms(cells, controls, clusters)]
+    return [
+        Comparison(
+            **dict(pairing.conclude(len(family))),
+            classifier=run.trial.classifier,
+            arm=run.trial.arm,
+            control=control,
+            size=run.split.size,
+        )
+        for run, control, pairing in family
+    ]
+
+
+def _pair_arms(
     cells: Grid, controls: Mapping[str, str], clusters: Sequence[int]
-) -> dict[tuple[Cell, str], Pairing]:
+) -> Iterator[tuple[Run, str, Pairing]]:
     """Pair every arm with `none` and `copy`. With neither, pair all arms with each other."""
-    pairings = {}
     for classifier in dict.fromkeys(cell.classifier for cell in cells):
         arms = {cell.arm: runs for cell, runs in cells.items() if cell.classifier == classifier}
         pooled = _pooled_noise(list(arms.values()), clusters)
@@ -98,8 +112,7 @@ def pair_arms(
             if references and control not in references:
                 continue
             if pairing := pair(arms[arm], arms[control], clusters):
-                pairings[Cell(classifier, arm), control] = _borrow(pairing, pooled)
-    return pairings
+                yield arms[arm][0], control, _borrow(pairing, pooled)
 
 
 def _pooled_noise(arms: Sequence[Sequence[Run]], clusters: Sequence[int]) -> Noise:

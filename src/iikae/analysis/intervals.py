@@ -20,6 +20,8 @@ from iikae.corpus.splits import Split
 
 ALPHA = 0.05
 POWER = 0.8
+ENOUGH_FREEDOM = 9
+"""From ten trainings on, their spread is known well enough to rely on."""
 
 
 class Interval(Value):
@@ -33,6 +35,7 @@ class Marks:
     """What one training, or the difference between two, earned on each test text of a split."""
 
     split: Split
+    seed: int
     values: NDArray[np.float64]
 
 
@@ -61,20 +64,24 @@ class Estimate:
 
 def estimate(marks: Sequence[Marks], clusters: Sequence[int]) -> Estimate:
     """Average marks over the seeds of each split, then over all test texts, with both noises."""
-    by_split = defaultdict(list)
+    # A "resampling" that drew the very same texts again is no new evidence.
+    drawn: dict[tuple[tuple[int, ...], ...], dict[int, NDArray[np.float64]]] = defaultdict(dict)
     for mark in marks:
-        by_split[mark.split.name].append(mark)
-    texts = np.concatenate([seeds[0].split.test for seeds in by_split.values()])
-    averages = [np.mean([mark.values for mark in seeds], axis=0) for seeds in by_split.values()]
+        drawn[mark.split.train, mark.split.test].setdefault(mark.seed, mark.values)
+    texts = np.concatenate([test for _, test in drawn])
+    seeds = [list(by_seed.values()) for by_seed in drawn.values()]
+    averages = [np.mean(rows, axis=0) for rows in seeds]
     values = np.concatenate(averages)
     # Seeds on one training set share its luck, so they are replicates only if it is the only one.
-    replicates = averages if len(averages) > 1 else [mark.values for mark in marks]
-    return Estimate(
-        mean=float(values.mean()),
-        training=_training_noise([replicate.mean() for replicate in replicates]),
-        test=_test_noise(values, np.asarray(clusters)[texts]),
-        texts=len(np.unique(texts)),
-    )
+    replicates = averages if len(averages) > 1 else seeds[0]
+    training = _training_noise([replicate.mean() for replicate in replicates])
+    test = _test_noise(values, np.asarray(clusters)[texts])
+    _, same, times = np.unique(texts, return_inverse=True, return_counts=True)
+    if training.freedom >= ENOUGH_FREEDOM:
+        # Both noises include how a text's mark flickers between trainings. Count that once.
+        flicker = values - (np.bincount(same, values) / times)[same]
+        test = Noise(max(test.variance - float(flicker.var()) / len(values), 0), test.freedom)
+    return Estimate(float(values.mean()), training, test, texts=len(times))
 
 
 def _training_noise(means: Sequence[float]) -> Noise:

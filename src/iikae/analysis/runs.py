@@ -45,7 +45,7 @@ class Run:
 
     @property
     def marks(self) -> Marks:
-        return Marks(self.split, (self.predicted == self.truth).astype(float))
+        return Marks(self.split, self.trial.seed, (self.predicted == self.truth).astype(float))
 
     @property
     def accuracy(self) -> float:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,13 @@ from iikae.analysis.intervals import Interval, Marks, accuracy_interval, estimat
 from iikae.analysis.runs import Answers, Run, by_split, validation_accuracy
 from iikae.analysis.trials import Value
 from iikae.corpus.splits import Split
+
+
+class _Guesses(NamedTuple):
+    split: Split
+    seed: int
+    truth: NDArray[np.int64]
+    predicted: NDArray[np.int64]
 
 
 class ClassScore(Value):
@@ -58,8 +66,9 @@ def score_predictions(
     labels, classes = np.unique([*truth, *predicted], return_inverse=True)
     true, guessed = classes[: len(truth)], classes[len(truth) :]
     everything = tuple(range(len(truth)))
-    split = Split("all", (), (), everything, size=None, repeat=0, fold=None)
-    return _score([(split, true, guessed)], labels.tolist(), clusters or everything)
+    split = Split("all", (), (), everything)
+    related = everything if clusters is None else clusters
+    return _score([_Guesses(split, 0, true, guessed)], labels.tolist(), related)
 
 
 def score_majority(splits: Sequence[Split], answers: Answers, clusters: Sequence[int]) -> Score:
@@ -67,15 +76,15 @@ def score_majority(splits: Sequence[Split], answers: Answers, clusters: Sequence
     guesses = []
     for split in splits:
         others = np.delete(answers.classes, split.test)
+        commonest = np.bincount(others[others >= 0]).argmax()
         truth = answers.classes[list(split.test)]
-        guesses.append(
-            (split, truth, np.full_like(truth, np.bincount(others[others >= 0]).argmax()))
-        )
+        guesses.append(_Guesses(split, 0, truth, np.full_like(truth, commonest)))
     return _score(guesses, answers.labels, clusters)
 
 
 def score_runs(runs: Sequence[Run], labels: Sequence[str], clusters: Sequence[int]) -> Score:
-    return _score([(run.split, run.truth, run.predicted) for run in runs], labels, clusters)
+    guesses = [_Guesses(run.split, run.trial.seed, run.truth, run.predicted) for run in runs]
+    return _score(guesses, labels, clusters)
 
 
 def score_cell(runs: Sequence[Run], labels: Sequence[str], clusters: Sequence[int]) -> CellScore:
@@ -97,15 +106,15 @@ def score_cell(runs: Sequence[Run], labels: Sequence[str], clusters: Sequence[in
 
 
 def _score(
-    guesses: Sequence[tuple[Split, NDArray[np.int64], NDArray[np.int64]]],
+    guesses: Sequence[_Guesses],
     labels: Sequence[str],
     clusters: Sequence[int],
 ) -> Score:
     confusion = np.zeros((len(labels), len(labels)), dtype=int)
     marks = []
-    for split, truth, predicted in guesses:
+    for split, seed, truth, predicted in guesses:
         np.add.at(confusion, (truth, predicted), 1)
-        marks.append(Marks(split, (truth == predicted).astype(float)))
+        marks.append(Marks(split, seed, (truth == predicted).astype(float)))
     totals = zip(labels, confusion.diagonal(), confusion.sum(1), confusion.sum(0), strict=True)
     classes = [
         ClassScore(

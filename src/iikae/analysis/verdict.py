@@ -6,7 +6,7 @@ from types import MappingProxyType
 import numpy as np
 
 from iikae.analysis.choice import BASELINE, choose, chosen_runs
-from iikae.analysis.comparisons import Comparison, Pairing, pair, pair_arms
+from iikae.analysis.comparisons import compare, pair
 from iikae.analysis.evidence import Design, Evidence, Failure
 from iikae.analysis.runs import Answers, Cell, Run, by_split, grid, mark
 from iikae.analysis.scores import confident_mistakes, score_cell, score_majority, score_runs
@@ -49,31 +49,20 @@ def judge(
     lead = None
     if baseline in cells and winner.classifier != BASELINE:
         lead = pair(chosen, cells[baseline], clusters)
-    pairings = {None: pair_arms(cells, controls, clusters)}
-    family = len(pairings[None]) + (lead is not None)
-
-    sizes = sorted({split.size for split in splits if split.size is not None})
-    curve = {size: pair_arms(grid(runs, size), controls, clusters) for size in sizes}
-    scores = {
-        size: [score_cell(cell, answers.labels, clusters) for cell in grid(runs, size).values()]
-        for size in [None, *sizes]
-    }
+    comparisons = compare([cells], controls, clusters)
+    curve = [grid(runs, size) for size in sorted({split.size or 0 for split in splits} - {0})]
     evidence = Evidence(
-        design=_design(main, chosen, runs, clusters, family),
+        design=_design(main, chosen, runs, clusters, len(comparisons)),
         controls={role: arm for role, arm in controls.items() if arm in {c.arm for c in cells}},
         winner=winner,
         chosen=score_runs(chosen, answers.labels, clusters),
-        over_baseline=lead.conclude(family) if lead else None,
+        over_baseline=lead.conclude(comparisons=1) if lead else None,
         majority=score_majority(main, answers, clusters),
         mistakes=confident_mistakes(chosen, answers),
-        cells=scores[None],
-        comparisons=_conclude(None, pairings[None], family),
-        curve=[score for size in sizes for score in scores[size]],
-        curve_comparisons=[
-            comparison
-            for size in sizes
-            for comparison in _conclude(size, curve[size], sum(map(len, curve.values())))
-        ],
+        cells=[score_cell(cell, answers.labels, clusters) for cell in cells.values()],
+        comparisons=comparisons,
+        curve=[score_cell(cell, answers.labels, clusters) for at in curve for cell in at.values()],
+        curve_comparisons=compare(curve, controls, clusters),
         failures=[
             Failure(classifier=t.classifier, arm=t.arm, split=t.split, seed=t.seed, error=t.error)
             for t in trials
@@ -81,15 +70,6 @@ def judge(
         ],
     )
     return Verdict(**dict(evidence), headline=headline(evidence), sentences=explain(evidence))
-
-
-def _conclude(
-    size: int | None, pairings: Mapping[tuple[Cell, str], Pairing], family: int
-) -> list[Comparison]:
-    return [
-        Comparison(**dict(pairing.conclude(family)), **cell._asdict(), control=control, size=size)
-        for (cell, control), pairing in pairings.items()
-    ]
 
 
 def _design(

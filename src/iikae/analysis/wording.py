@@ -1,6 +1,6 @@
 """The verdict in plain words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from iikae.analysis.choice import BASELINE
 from iikae.analysis.comparisons import Comparison, Gain
@@ -104,8 +104,7 @@ def _winning_margin(evidence: Evidence) -> Iterator[str]:
     meaning = {
         "better": "That is more than noise.",
         "worse": f"The test texts contradict the choice: `{margins[0].control}` is the safer arm.",
-        "no detectable difference": f"That is within noise, so `{margins[0].control}` would be "
-        "as sound a choice.",
+        "no detectable difference": "That could be noise: the gain is not proven.",
         "too few trainings": "One training cannot show whether that is luck.",
     }[margins[0].outcome]
     if margins[0].outcome == "better" and margins[-1].outcome != "better":
@@ -115,40 +114,40 @@ def _winning_margin(evidence: Evidence) -> Iterator[str]:
 
 def _findings(evidence: Evidence, classifier: str) -> Iterator[str]:
     compared = [c for c in evidence.comparisons if c.classifier == classifier]
-    judged = [c for c in compared if c.outcome != "too few trainings"]
-    if not judged:
-        if compared:
-            yield f"`{classifier}` depends on its seed but has one training an arm: add seeds."
+    if compared and all(c.outcome == "too few trainings" for c in compared):
+        yield f"`{classifier}` depends on its seed but has one training an arm: add seeds."
         return
+    told = [evidence.against(evidence.winner, role) for role in evidence.controls]
     verbs = {"better": "beat", "worse": "lost to"}
-    clear = sorted((c for c in judged if c.outcome in verbs), key=lambda c: -abs(c.gain.mean))
-    told = [f"`{c.arm}` {verbs[c.outcome]} `{c.control}`: {_amount(c)}" for c in clear[:4]]
-    if len(clear) > 4:
-        told.append(f"{len(clear) - 4} more differences are in the table")
-    said = f"With `{classifier}`, {'; '.join(told)}." if told else ""
-    if unclear := [c for c in judged if c.outcome not in verbs]:
+    clear = sorted((c for c in compared if c.outcome in verbs), key=lambda c: -abs(c.gain.mean))
+    differences = [
+        f"`{c.arm}` {verbs[c.outcome]} `{c.control}`: {_amount(c)}" for c in clear if c not in told
+    ]
+    if differences:
+        yield f"With `{classifier}`, {_some(differences)}."
+    tried = [c for c in compared if c in _augmented(evidence)] or compared
+    unclear = [c for c in tried if c.outcome == "no detectable difference"]
+    if unclear:
+        control = unclear[0].control
+        unclear = [c for c in unclear if c.control == control]
         low, high = (f"{100 * pick(c.detectable for c in unclear):.1f}" for pick in (min, max))
-        size = f"{low} points" if low == high else f"{low} to {high} points, depending on the arm"
-        said += (
-            " Its other comparisons showed no detectable difference."
-            if told
-            else f"With `{classifier}`, there was no detectable difference between any arm and "
-            f"{_names(dict.fromkeys(c.control for c in unclear))}."
+        yield (
+            f"With `{classifier}`, {_names(c.arm for c in unclear)} showed no detectable "
+            f"difference from `{control}`. The smallest gain that the experiment could reliably "
+            f"have seen is {low if low == high else f'{low} to {high}'} points."
         )
-        said += f" The smallest gain that the experiment would probably have seen is {size}."
-    yield said
+
+
+def _some(clauses: Sequence[str], most: int = 4) -> str:
+    more = [f"and {len(clauses) - most} more"] if len(clauses) > most else []
+    return "; ".join([*clauses[:most], *more])
 
 
 def _baselines(evidence: Evidence) -> str:
-    majority = (
-        f"answering with the commonest class scores {percent(evidence.majority.accuracy.mean)}"
-    )
+    majority = f"The commonest class alone scores {percent(evidence.majority.accuracy.mean)}."
     if lead := evidence.over_baseline:
-        return (
-            f"Against the baseline `{BASELINE}`, the choice gained {_amount(lead)}: "
-            f"{lead.outcome}. Always {majority}."
-        )
-    return f"For scale, always {majority}."
+        return f"Against the `{BASELINE}` baseline: {_amount(lead)}, {lead.outcome}. {majority}"
+    return majority
 
 
 def _curve(evidence: Evidence) -> Iterator[str]:
@@ -161,16 +160,15 @@ def _curve(evidence: Evidence) -> Iterator[str]:
         for c in tried
         if c.outcome == "better"
     ]
-    more = f"; and {len(gains) - 4} more" if len(gains) > 4 else ""
     yield (
         f"On the learning curve ({', '.join(map(str, sizes))} texts a class), "
-        f"{'; '.join(gains[:4]) + more or 'no arm showed a detectable gain'}."
+        f"{_some(gains) or 'no arm showed a detectable gain'}."
     )
 
 
 def _coverage(evidence: Evidence) -> str:
     design = evidence.design
-    seeds = f" with up to {design.seeds} seeds" if design.seeds > 1 else ""
+    seeds = f", with {design.seeds} seeds each" if design.seeds > 1 else ""
     if design.folds:
         times = f"{design.repeats} repeats of " if design.repeats > 1 else ""
         basis = (
@@ -181,17 +179,17 @@ def _coverage(evidence: Evidence) -> str:
     else:
         basis = (
             f"Training sets were not resampled, so the verdict is about these "
-            f"{design.training_texts:,} training texts{seeds}"
+            f"{design.training_texts:,} training texts"
         )
     said = f"{basis}. The intervals cover the noise of "
     once = dict.fromkeys(c.classifier for c in evidence.comparisons if not c.covers_training)
     if design.training_sets == design.seeds == 1:
         said += "the test texts only"
     else:
-        said += "training and of the test texts"
+        said += f"{'training' if design.training_sets > 1 else 'seeds'} and of the test texts"
         said += f" (test texts only for {_names(once)}, trained once)" if once else ""
     if design.comparisons > 1:
-        said += f", and the {design.comparisons} gains hold together at 95%"
+        said += f". Those of gains are corrected for {design.comparisons} comparisons"
     return f"{said}."
 
 
@@ -216,5 +214,4 @@ def _cautions(evidence: Evidence) -> Iterator[str]:
         )
     if failures := evidence.failures:
         named = [f"`{f.classifier}` with `{f.arm}`, seed {f.seed}, on {f.split}" for f in failures]
-        more = f"; and {len(named) - 3} more" if len(named) > 3 else ""
-        yield f"Failed trainings were left out: {'; '.join(named[:3])}{more}."
+        yield f"Failed trainings were left out: {_some(named)}."

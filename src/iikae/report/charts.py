@@ -11,7 +11,7 @@ from typing import Self
 
 from matplotlib import style
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 _STYLE = {
     "svg.fonttype": "none",
@@ -75,9 +75,11 @@ def line_chart(lines: Sequence[Line], x_label: str, *, percent: bool, log: bool 
             axes.xaxis.set_minor_locator(NullLocator())
         else:
             axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
-        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         if percent:
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.yaxis.set_major_formatter(
+                lambda value, _: f"{round(100 * value, 2):zg}".replace("-", "−")
+            )
         picture = io.BytesIO()
         figure.savefig(picture, format="svg", transparent=True, metadata={"Date": None})
     return data_address(picture.getvalue())

@@ -76,7 +76,7 @@ def _series(
 
 def _epoch_charts(findings: Findings, colours: Mapping[str, str]) -> Iterator[Chart]:
     for y, title in [
-        ("validation_accuracy", "validation accuracy"),
+        ("validation_accuracy", "validation accuracy, %"),
         ("train_loss", "training loss"),
     ]:
         for classifier, arms in _series(findings, "epochs", y).items():
@@ -88,7 +88,7 @@ def _epoch_charts(findings: Findings, colours: Mapping[str, str]) -> Iterator[Ch
 
 
 def _size_charts(findings: Findings, colours: Mapping[str, str]) -> Iterator[Chart]:
-    for y, title in [("accuracy", "test accuracy"), ("gain", "gain over no augmentation")]:
+    for y, title in [("accuracy", "test accuracy, %"), ("gain", "points over no augmentation")]:
         low, high = ("low", "high") if y == "accuracy" else ("gain_low", "gain_high")
         for classifier, arms in _series(findings, "sizes", y).items():
             lines = [
