@@ -44,9 +44,7 @@ def coordinates(
             [query.ids for query in queries], at=[query.at for query in queries]
         )
     means = torch.stack([rows.float().mean(0) for rows in hidden.split(list(map(len, middles)))])
-    with np.errstate(
-        invalid="ignore"
-    ):  # Words that the encoder cannot tell apart have no variance.
+    with np.errstate(invalid="ignore"):  # Words read as the same tokens have no variance.
         return [(x, y) for x, y in PCA(2, svd_solver="full").fit_transform(means.cpu()).tolist()]
 
 
@@ -101,7 +99,7 @@ def _label(axes: Any, points: Sequence["Point"], font: Any) -> None:
 
 
 def _font_file() -> Path:
-    """IPAexGothic. Importing its package would change matplotlib's settings for the whole process."""
+    """IPAexGothic. Importing its package would change matplotlib's global settings."""
     package = find_spec("matplotlib_fontja")
     if package is None or package.origin is None:
         raise ModuleNotFoundError("matplotlib_fontja")

@@ -53,7 +53,8 @@ class Candidate:
 
     def edit(self, target: Target) -> Edit:
         start, end = target.start, target.end if self.end is None else self.end
-        return Edit(start, end, target.passage.text[start:end], self.text, round(self.score, 4))
+        score = float(f"{self.score:.4g}")
+        return Edit(start, end, target.passage.text[start:end], self.text, score)
 
 
 class Proposer(Protocol):

@@ -1,10 +1,15 @@
 """The models and files that a method reads. Nothing here imports torch."""
 
+import gzip
 import hashlib
+import io
+import logging
+import zlib
 from pathlib import Path
 
 from iikae.config.augment import MethodParams
 from iikae.errors import InputError
+from iikae.files import atomic
 from iikae.japanese.words import words
 from iikae.pretrained.checkpoints import digest, locate
 
@@ -72,10 +77,18 @@ def _file(name: str, parameter: str) -> Path:
 def _download(url: str, parameter: str) -> Path:
     import pooch
 
-    try:
-        return Path(pooch.retrieve(url, None, url.rpartition("/")[2], cache_folder()))
-    except OSError as error:
-        raise InputError(
-            f"cannot download {url} ({type(error).__name__}): check the network, "
-            f"or fetch the file yourself and give its path as {parameter}"
-        ) from None
+    path = cache_folder() / url.rpartition("/")[2]
+    if not path.exists():
+        logging.getLogger(__name__).info("Downloading %s to %s", url, path.parent)
+        try:
+            with atomic(path) as draft:
+                pooch.HTTPDownloader()(url, str(draft), None)
+                # Reading to the end checks gzip's checksum, so a cut or wrong reply is not kept.
+                with gzip.open(draft) as unpacked:
+                    unpacked.seek(0, io.SEEK_END)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(
+                f"cannot download {url} ({type(error).__name__}): check the network, "
+                f"or fetch the file yourself and give its path as {parameter}"
+            ) from None
+    return path

@@ -68,8 +68,10 @@ class Scorer:
         """The most probable ids at each asked position, with their probabilities."""
         found: list[list[tuple[int, float]]] = []
         for rows in self.hidden(queries).split(_ROWS_AT_ONCE):
-            best = self.logits(rows).softmax(-1).topk(min(count, len(self.bias)))
-            pairs = zip(best.indices.tolist(), best.values.tolist(), strict=True)
+            logits = self.logits(rows)
+            best = logits.topk(min(count, len(self.bias)))
+            probabilities = (best.values - logits.logsumexp(-1, keepdim=True)).exp()
+            pairs = zip(best.indices.tolist(), probabilities.tolist(), strict=True)
             found += [list(zip(ids, chances, strict=True)) for ids, chances in pairs]
         return found
 

@@ -93,7 +93,7 @@ def _print(found: "Suggestions", most: int) -> None:
     header = [f"{p.method} ({p.old})" if p.old else p.method for p in found.proposals]
     print_table(header, zip_longest(*columns, fillvalue=""))
     rejected = [
-        (proposal.method, candidate.new, f"{candidate.score:.2f}", candidate.fault)
+        (proposal.method, candidate.new, f"{candidate.score:.2g}", candidate.fault)
         for proposal in found.proposals
         for candidate in proposal.candidates[:most]
         if candidate.fault
@@ -106,4 +106,4 @@ def _print(found: "Suggestions", most: int) -> None:
 def _accepted(proposal: "Proposal", found: "Suggestions") -> list[str]:
     if proposal.old is None:
         return [f"(does not edit {found.word})"]
-    return [f"{c.new} {c.score:.2f}" for c in proposal.accepted] or ["(no candidate)"]
+    return [f"{c.new} {c.score:.2g}" for c in proposal.accepted] or ["(no candidate)"]

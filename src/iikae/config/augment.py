@@ -39,7 +39,7 @@ class MethodParams(Block):
     models: list[str] = []
     """The masked LMs that propose words, as Hugging Face names or folders. Several are pooled."""
     edits: int | None = Field(None, ge=1, le=10_000)
-    """The most edits a variant. Unset, the papers' methods make one and others follow the length."""
+    """The most edits a variant. Unset, it is 1, or for contextual and eda follows the length."""
     window: int | None = Field(None, ge=8)
     """The tokens that a model reads around a word, up to its own limit. Unset, the method's own."""
     top: int | None = Field(None, ge=1, le=1000)

@@ -1,7 +1,6 @@
 """Loading a checkpoint's weights and tokenizer, once a process."""
 
 import logging
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,6 +12,7 @@ from iikae.errors import InputError
 from iikae.pretrained.checkpoints import Checkpoint, locate
 from iikae.pretrained.encoder import ARCHITECTURES, Encoder
 from iikae.pretrained.runtime import Runtime
+from iikae.pretrained.tokenizer import load_tokenizer
 
 
 class Pretrained:
@@ -37,21 +37,8 @@ class Pretrained:
 
     @cached_property
     def tokenizer(self) -> Any:
-        folder, options = self.checkpoint.folder, {}
-        if neologd := self.checkpoint.neologd:
-            mecab = shlex.join(["-d", str(neologd), "-r", str(neologd / "dicrc")])
-            options = {"mecab_kwargs": {"mecab_dic": None, "mecab_option": mecab}}
         with self._loading():
-            if self.checkpoint.stockmark_style:
-                return transformers.BertJapaneseTokenizer(
-                    str(folder / "vocab.txt"),
-                    word_tokenizer_type="mecab",
-                    do_subword_tokenize=False,
-                    **options,
-                )
-            return transformers.AutoTokenizer.from_pretrained(
-                folder, config=self._config, trust_remote_code=False, **options
-            )
+            return load_tokenizer(self.checkpoint)
 
     @cached_property
     def _config(self) -> Any:
@@ -101,6 +88,8 @@ class Pretrained:
         settings.disable_progress_bar()
         try:
             yield
+        except InputError:
+            raise
         except Exception as error:  # Each file format's library has errors of its own.
             reason = str(error).strip().partition("\n")[0]
             raise InputError(f"cannot load {self.name} ({reason}): check its files") from None
