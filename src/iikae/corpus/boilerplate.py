@@ -24,9 +24,6 @@ _LEAST_SHARE = {"line": 0.01, "tag": 0.01, "sentence": 0.2, "word": 0.6}
 _LEAST_LIFT = {"line": 3, "tag": 3, "sentence": 10, "word": 30}
 _SIGNIFICANCE = 0.01
 
-Key = tuple[str, str]
-"""A piece's kind, and its text in a form that ignores width, spacing and numbers."""
-
 
 class Leak(BaseModel, frozen=True):
     """A piece of text that one class has far more often than the others."""
@@ -57,7 +54,7 @@ def strip_boilerplate(
 ) -> list[Document]:
     """Remove the leaks from every text, whatever its label. A text is never left empty."""
     leaks = find_boilerplate(documents) if leaks is None else leaks
-    keys = {_key(leak.kind, leak.text) for leak in leaks}
+    keys = {_key(leak.text) for leak in leaks}
     stripped = []
     for document in documents:
         text = _strip(document.text, keys) if keys else document.text
@@ -81,23 +78,22 @@ def _pieces(text: str) -> Iterator[tuple[str, slice]]:
             yield "sentence", slice(*sentences[end].span())
 
 
-def _key(kind: str, piece: str) -> Key:
-    if kind == "word":
-        return kind, piece
-    return kind, _DIGITS.sub("0", "".join(unicodedata.normalize("NFKC", piece).split()))
+def _key(piece: str) -> str:
+    """A piece without its differences of width, spacing and numbers."""
+    return _DIGITS.sub("0", "".join(unicodedata.normalize("NFKC", piece).split()))
 
 
 def _leaks(documents: Sequence[Document], pieces: Iterable[list[tuple[str, str]]]) -> list[Leak]:
     """`pieces` holds each document's pieces as (kind, text)."""
     labelled: list[tuple[str, int]] = []
-    holders: dict[Key, list[int]] = defaultdict(list)
-    spellings: dict[Key, str] = {}
+    holders: dict[tuple[str, str], list[int]] = defaultdict(list)
+    spellings: dict[tuple[str, str], str] = {}
     for document, copy, found in zip(documents, copies(documents), pieces, strict=True):
         if document.label is None:
             continue
         position = len(labelled)
         labelled.append((document.label, copy))
-        for key, piece in {_key(kind, piece): piece for kind, piece in found}.items():
+        for key, piece in {(kind, _key(piece)): piece for kind, piece in found}.items():
             holders[key].append(position)
             if len(holders[key]) == _LEAST_TEXTS:
                 spellings[key] = piece.strip()
@@ -131,11 +127,11 @@ def _leaked_label(kind: str, held: Counter[str], totals: Counter[str]) -> str | 
     return label if chance < _SIGNIFICANCE else None
 
 
-def _strip(text: str, keys: Container[Key]) -> str:
+def _strip(text: str, keys: Container[str]) -> str:
     cuts = sorted(
         (at.start, at.stop + (_line_end(text, at.stop) if kind == "line" else 0))
         for kind, at in _pieces(text)
-        if _key(kind, text[at]) in keys
+        if _key(text[at]) in keys
     )
     kept, position = [], 0
     for start, stop in cuts:

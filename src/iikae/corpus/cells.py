@@ -34,7 +34,7 @@ def as_cell(value: Any) -> str:
         return ""
     if isinstance(value, float):
         return str(value).removesuffix(".0")
-    if isinstance(value, Mapping | list | tuple):
+    if isinstance(value, Mapping | list | tuple | bool):
         return as_json(value)
     return str(_plain(value))
 

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from iikae.corpus.archives import Member, members
 from iikae.corpus.document import MAX_TEXT_LENGTH
 from iikae.corpus.encoding import decode
+from iikae.corpus.grids import Note
 from iikae.corpus.layout import Row
 from iikae.corpus.livedoor import parse_article
 from iikae.corpus.sources import Source
@@ -20,7 +21,7 @@ _NOT_CORPUS = re.compile(
 _MAX_FILE_BYTES = 4 * MAX_TEXT_LENGTH + 4
 
 
-def read_folder(source: Source, note: Callable[[str], None]) -> Iterator[Row]:
+def read_folder(source: Source, note: Note) -> Iterator[Row]:
     """Read a folder or archive. Both give the same rows, in the order of their paths."""
     with members(source) as listed:
         files = [file for file in listed if not any(map(_NOT_CORPUS.fullmatch, file.path.parts))]

@@ -23,7 +23,7 @@ def read_parquet(source: Source) -> Iterator[Row]:
             records = (row for batch in file.iter_batches(256) for row in batch.to_pylist())
             for number, record in enumerate(records, 1):
                 yield Row(f"{source.name}, row {number}", record)
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(
             f"{source.name} is truncated or is not Parquet ({error}): export it again"
         ) from None

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -11,14 +11,16 @@ from typing import Any
 
 from iikae.config.corpus import Columns
 from iikae.corpus.cells import as_cell
+from iikae.corpus.delimited import read_delimited
 from iikae.corpus.document import MAX_TEXT_LENGTH, Document
 from iikae.corpus.folders import read_folder
-from iikae.corpus.grids import read_delimited, read_workbook
+from iikae.corpus.grids import Note
 from iikae.corpus.inputs import too_long
 from iikae.corpus.labels import describe_lookalikes, lookalikes
 from iikae.corpus.layout import Layout, Row, find_layout, no_column
 from iikae.corpus.records import read_json, read_jsonl
 from iikae.corpus.sources import Source, locate
+from iikae.corpus.workbooks import read_workbook
 from iikae.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -69,7 +71,7 @@ def _note(message: str) -> None:
     log.warning("".join(char if char.isprintable() else ascii(char)[1:-1] for char in message))
 
 
-def _rows(source: Source, columns: Columns, note: Callable[[str], None]) -> Iterator[Row]:
+def _rows(source: Source, columns: Columns, note: Note) -> Iterator[Row]:
     if columns.sheet and source.format != "workbook":
         raise InputError(f"{source.name} is not a workbook and has no sheets: name none")
     match source.format:
@@ -89,7 +91,7 @@ def _rows(source: Source, columns: Columns, note: Callable[[str], None]) -> Iter
 
 
 def _documents(
-    source: Source, columns: Columns, need_labels: bool, note: Callable[[str], None]
+    source: Source, columns: Columns, need_labels: bool, note: Note
 ) -> Iterator[Document]:
     @lru_cache(maxsize=64)
     def layout_of(header: tuple[str, ...]) -> Layout:
@@ -105,7 +107,9 @@ def _documents(
             skipped += 1
             continue
         elif need_labels and layout.label is None and number == 1:
-            raise no_column(list(values), "label", source.name)
+            raise no_column(
+                list(values), "label", place if "json" in source.format else source.name
+            )
         elif need_labels:
             raise InputError(
                 f"{place} has no label: label it, delete it, or pass over such rows with "

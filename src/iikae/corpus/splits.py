@@ -41,17 +41,25 @@ def make_splits(documents: Sequence[Document], params: SplitParams) -> list[Spli
     """The main experiment's splits, then those of the learning curve."""
     labels = _labels(documents)
     params = resolve(documents, params)
-    splits = []
+    splits, left_out = [], 0
     for repeat, fold, sides in _divide(documents, labels, params):
         _check(labels, sides, params)
+        left_out = max(left_out, len(documents) - sum(map(len, sides)))
         pool = _drawing_order(labels, sides.train, params, repeat)
         name = f"r{repeat}" if fold is None else f"r{repeat}-f{fold}"
         held_out = tuple(sorted(sides.validation)), tuple(sorted(sides.test))
         amounts = _amounts(labels, pool, params, repeat)
         splits.append(Split(name, _draw(pool, amounts), *held_out, None, repeat, fold))
         for size in sorted(set(params.sizes)):
+            if size > (most := max(map(len, pool.values()))):
+                raise InputError(
+                    f"split.sizes asks for {size} training texts a class, and no class has more "
+                    f"than {most}: lower it"
+                )
             train = _draw(pool, dict.fromkeys(pool, size))
             splits.append(Split(f"{name}-n{size}", train, *held_out, size, repeat, fold))
+    if left_out and params.scheme != "counts":
+        log.info("Left out of a split, to keep its sides unrelated: up to %d texts.", left_out)
     _point_out(documents, labels, splits)
     return sorted(splits, key=lambda split: split.size or 0)
 

@@ -122,13 +122,14 @@ def _write_workbook(rows: Rows, path: Path) -> None:
     ):
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # Same rows, same bytes.
         sheet = book.add_worksheet()
+        quoted = book.add_format({"quote_prefix": True})
         sheet.freeze_panes(1, 0)
         for row, cells in enumerate(grid):
             for column, cell in enumerate(cells):
                 if not isinstance(cell, str):
                     sheet.write_number(row, column, cell)
-                elif cell:  # A string cell is never run, so it needs no guard.
-                    sheet.write_string(row, column, cell)
+                elif cell:  # A string cell is never run, and a quoted one not even once edited.
+                    sheet.write_string(row, column, cell, quoted if guard(cell) != cell else None)
 
 
 def _within_excel(rows: Rows, name: str) -> Iterator[Mapping[str, Any]]:
