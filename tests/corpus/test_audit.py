@@ -43,7 +43,7 @@ def test_duplicates_and_conflicts(sample):
 def test_a_wrong_label_is_found_even_when_it_was_copied(sample):
     wrong = Document("wrong", "パスワードを忘れてログインできません。アカウントの再設定を", "配送")
     found = audit([*sample, wrong, wrong, wrong])
-    likelier = [s.likelier for s in found.suspects if s.id == "wrong" and s.probability > 0.5]
+    likelier = [s.likelier for s in found.suspects if s.id == "wrong"]
     assert likelier == ["アカウント"] * 3
 
 

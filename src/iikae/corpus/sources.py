@@ -17,7 +17,7 @@ _SUFFIXES = {
     "jsonl": (".jsonl", ".ndjson"),
     "json": (".json",),
     "parquet": (".parquet",),
-    "workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
+    "workbook": (".xlsx", ".xlsm", ".xls"),
     "tar": (".tar.gz", ".tgz", ".tar"),
     "zip": (".zip",),
 }

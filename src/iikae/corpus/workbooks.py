@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel workbooks."""
 
 import zipfile
 from collections import defaultdict
@@ -50,7 +50,7 @@ def _sheets(source: Source, wanted: str | None) -> list[CalamineSheet]:
                 raise InputError(f"{source.name} has no sheet {wanted!r}: choose {names}")
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             return [
-                book.get_sheet_by_name(name, load_merged_cells=source.path.suffix != ".ods")
+                book.get_sheet_by_name(name, load_merged_cells=True)
                 for name in ([wanted] if wanted else shown)
             ]
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -64,7 +64,7 @@ def _grid(sheet: CalamineSheet, name: str) -> Grid:
     """A cell merged down over several rows, as a label often is, counts in each of them."""
     margin = sheet.start[1] if sheet.start else 0  # Empty columns on the left are cut off.
     merged_from = defaultdict(list)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
         merged_from[top].append((left - margin, bottom))
     carried: dict[int, tuple[str, int]] = {}
     for row, values in enumerate(sheet.iter_rows()):
