@@ -41,7 +41,7 @@ def fold(name: str) -> str:
 
 def find_layout(header: Sequence[str], columns: Columns, place: str) -> Layout:
     """Match the columns that the user named, and find the others by their usual names."""
-    text = [_find(header, "text", name, place) for name in columns.text or [None]]
+    text = [_find(header, "text", name, place) for name in _text_names(columns)]
     if None in text:
         raise no_column(header, "text", place)
     label = _find(header, "label", columns.label, place)
@@ -57,7 +57,7 @@ def find_layout(header: Sequence[str], columns: Columns, place: str) -> Layout:
 
 def header_score(cells: Sequence[str], columns: Columns) -> int:
     """0 for a row that names no text column, 1 if it does, 2 if it names a label column too."""
-    if not any(_candidates(cells, "text", name) for name in columns.text or [None]):
+    if not any(_candidates(cells, "text", name) for name in _text_names(columns)):
         return 0
     return 2 if _candidates(cells, "label", columns.label) else 1
 
@@ -70,6 +70,10 @@ def no_column(header: Sequence[str], role: str, place: str, name: str | None = N
     return InputError(
         f"{place} has no {role} column, only {found}: head one {usual}, or {_name_it(role)}"
     )
+
+
+def _text_names(columns: Columns) -> list[str | None]:
+    return [*columns.text] or [None]
 
 
 def _name_it(role: str) -> str:

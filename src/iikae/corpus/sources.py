@@ -22,7 +22,7 @@ _SUFFIXES = {
     "zip": (".zip",),
 }
 # How a file starts, what that makes it, and the formats that start so, likeliest first.
-_SIGNATURES = (
+_SIGNATURES: tuple[tuple[bytes, str, tuple[str, ...]], ...] = (
     (rb"PK\x03\x04", "a workbook or zip archive", ("workbook", "zip")),
     (rb"\xd0\xcf\x11\xe0", "an old or password-protected workbook", ("workbook",)),
     (rb"PAR1", "Parquet", ("parquet",)),
