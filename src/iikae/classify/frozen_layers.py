@@ -11,9 +11,6 @@ from torch import Tensor
 from iikae.pretrained.encoder import Encoder, Layout, run_layers
 from iikae.pretrained.runtime import Runtime
 from iikae.pretrained.steady import Window, steadily
-from iikae.progress import progress
-
-_WINDOWS_AT_ONCE = 256
 
 
 class StateCache:
@@ -64,16 +61,6 @@ class FrozenLayers:
             known[missing[index]] = state
             self.cache.put(keys[missing[index]], state)
         return [known[window] for window in windows]
-
-    def prepare(self, windows: Sequence[Window]) -> None:
-        """Fill the cache in full batches, which is faster than filling it step by step."""
-        room = self.cache.budget // (self.encoder.width * self.runtime.dtype.itemsize)
-        for start in progress(range(0, len(windows), _WINDOWS_AT_ONCE), "Reading texts"):
-            part = windows[start : start + _WINDOWS_AT_ONCE]
-            room -= sum(map(len, part))
-            if room < 0:
-                return
-            self(part)
 
     def _run(self, ids: Tensor, layout: Layout) -> Sequence[Tensor]:
         hidden = self.encoder.embeddings.embed(ids, layout)

@@ -25,6 +25,8 @@ class Item:
     windows: Windows
     seeds: Sequence[int]
     """For each window's dropout."""
+    unread: Tensor
+    """What the text's other windows would add to its features."""
     target: int
     weight: float
 
@@ -73,7 +75,8 @@ class Backward:
         inputs = torch.cat(network.frozen(windows)).to(device)
         targets = torch.tensor([item.target for item in items], device=device)
         shares = torch.tensor([item.weight / batch_size for item in items], device=device)
-        logits = network(inputs, layout, [len(item.windows) for item in items])
+        unread = torch.stack([item.unread for item in items]).to(device)
+        logits = network(inputs, layout, [len(item.windows) for item in items], unread)
         loss = (F.cross_entropy(logits, targets, reduction="none") * shares).sum()
         loss.backward()
         return loss.detach()

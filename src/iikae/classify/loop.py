@@ -11,8 +11,8 @@ from torch.nn import functional as F
 
 from iikae.classify.examples import Epoch, TrainingFailed
 from iikae.classify.gradients import Backward, Item
-from iikae.classify.head import start_head
 from iikae.classify.network import Network, Windows
+from iikae.classify.start import UntrainedFeatures, draw_head, fit_head
 from iikae.config.loop_recipes import LoopSettings
 from iikae.progress import progress
 
@@ -41,7 +41,11 @@ def run_loop(
     """
     rng = random.Random(seed)
     weights = _text_weights(train.targets, settings)
-    start_head(network, settings, train.texts, torch.tensor(train.targets), weights, rng)
+    untrained = UntrainedFeatures(network, train.texts)
+    if settings.head == "fitted":
+        fit_head(network, untrained.whole, torch.tensor(train.targets), weights)
+    else:
+        draw_head(network, rng.getrandbits(63))
     optimizer = _optimizer(network, settings)
     steps_an_epoch = math.ceil(len(train.texts) / settings.batch_size)
     schedule = _schedule(optimizer, settings, settings.epochs * steps_an_epoch)
@@ -50,7 +54,7 @@ def run_loop(
     history = []
 
     for epoch in progress(range(1, settings.epochs + 1), "Epochs"):
-        items = _draw(train, weights.tolist(), settings.windows, rng)
+        items = _draw(train, weights.tolist(), untrained, settings.windows, rng)
         total = 0.0
         for start in progress(range(0, len(items), settings.batch_size), "Steps"):
             batch = items[start : start + settings.batch_size]
@@ -101,12 +105,20 @@ class _Best:
         return loss, float(right.mean())
 
 
-def _draw(train: Tokenized, weights: Sequence[float], most: int, rng: random.Random) -> list[Item]:
+def _draw(
+    train: Tokenized,
+    weights: Sequence[float],
+    untrained: UntrainedFeatures,
+    most: int,
+    rng: random.Random,
+) -> list[Item]:
     """One epoch's texts in a new order, each with up to `most` windows and their dropout seeds."""
     items = []
-    for text, target, weight in zip(train.texts, train.targets, weights, strict=True):
+    for index, text in enumerate(train.texts):
         windows = text if len(text) <= most else rng.sample(text, most)
-        items.append(Item(windows, [rng.getrandbits(63) for _ in windows], target, weight))
+        seeds = [rng.getrandbits(63) for _ in windows]
+        unread = untrained.whole[index] - untrained.of(windows)
+        items.append(Item(windows, seeds, unread, train.targets[index], weights[index]))
     rng.shuffle(items)
     return items
 

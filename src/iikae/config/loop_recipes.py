@@ -17,10 +17,10 @@ class LoopSettings:
     head: Literal["random", "fitted"] = "fitted"
     optimizer: Literal["sgd", "adam", "adamw"] = "adamw"
     learning_rate: float = 1e-4
-    head_learning_rate: float = 1e-3
+    head_learning_rate: float = 3e-5
     schedule: Literal["constant", "linear"] = "linear"
     batch_size: int = 16
-    epochs: int = 6
+    epochs: int = 4
     patience: int = 3
     dropout: float = 0.1
     attention_dropout: float = 0.0

@@ -1,0 +1,64 @@
+"""Where a training starts: the untrained network's features, and the head."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from iikae.classify.network import Network, Windows
+
+_RANDOM_SPREAD = 0.02
+_RIDGE = 4.0
+_LEAD = 0.5
+"""How far the right label's logit starts above the mean logit, on average."""
+_LEAST_VARIANCE = 0.01
+"""Relative to the features' mean square. Smaller differences would drown in dropout."""
+
+
+class UntrainedFeatures:
+    """Every training window's features before the first step.
+
+    A step reads only some windows of a long text. Adding `whole - of(those windows)` to their
+    features stands in for the others, so each step judges the whole text.
+    """
+
+    def __init__(self, network: Network, texts: Sequence[Windows]) -> None:
+        windows = list(dict.fromkeys(window for text in texts for window in text))
+        self._rows = {window: row for row, window in enumerate(windows)}
+        self._features = network.for_inference().features([[window] for window in windows])
+        self.whole = torch.stack([self.of(text) for text in texts])
+
+    def of(self, windows: Windows) -> Tensor:
+        lengths = torch.tensor([len(window) for window in windows])
+        features = self._features[[self._rows[window] for window in windows]]
+        return (features * (lengths / lengths.sum())[:, None]).sum(0)
+
+
+@torch.no_grad()
+def draw_head(network: Network, seed: int) -> None:
+    """As BERT initialises a new layer."""
+    head, generator = network.head, torch.Generator().manual_seed(seed)
+    head.weight.copy_(torch.randn(head.weight.shape, generator=generator) * _RANDOM_SPREAD)
+    head.bias.zero_()
+
+
+@torch.no_grad()
+def fit_head(network: Network, features: Tensor, targets: Tensor, weights: Tensor) -> None:
+    """Ridge regression, so that even the first steps pull the encoder in a useful direction.
+
+    Its logits are kept small: a head that is already sure would leave the encoder nothing to learn.
+    """
+    features, shares = features.double(), (weights / len(targets))[:, None]
+    centre = (features * shares).sum(0)
+    variance = ((features - centre) ** 2 * shares).sum(0)
+    scale = (variance + _LEAST_VARIANCE * features.square().mean()).sqrt()
+    features = (features - centre) / scale
+    covariance = features.T @ (features * shares) + _RIDGE * torch.eye(len(centre))
+    pull = features.T @ (F.one_hot(targets, network.head.out_features) * shares)
+    weight = torch.linalg.solve(covariance, pull)
+    lead = (weight * pull).sum().clamp(min=0.05)
+    network.head.weight.copy_(weight.T * _LEAD / lead)
+    network.head.bias.zero_()
+    network.centre.copy_(centre)
+    network.scale.copy_(scale)
