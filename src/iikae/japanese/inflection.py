@@ -1,5 +1,6 @@
 """Inflecting a dictionary form so that it fits a slot."""
 
+import re
 from functools import lru_cache
 
 from iikae.japanese.slots import Slot
@@ -20,18 +21,23 @@ _GODAN = {
     "む": "まみめもん",
     "る": "らりれろっ",
 }
+_IRREGULAR_BEFORE_TE = {"行く": "っ", "逝く": "っ", "問う": "う", "請う": "う"}
 _VOICED = dict(zip("てたちと", "でだじど", strict=True))
 _UNVOICED = {voiced: plain for plain, voiced in _VOICED.items()}
 
-_VERB_FORMS = ("nai", "zu", "masu", "pause", "te", "ba", "command", "volitional")
+# For each form of a verb: its row of the above, and the endings of 見る, する and くる.
+_VERB_ENDINGS = {
+    "nai": (0, "", "し", "こ"),
+    "zu": (0, "", "せ", "こ"),
+    "masu": (1, "", "し", "き"),
+    "pause": (1, "", "し", "き"),
+    "te": (4, "", "し", "き"),
+    "ba": (2, "れ", "すれ", "くれ"),
+    "command": (2, "ろ", "しろ", "こい"),
+    "volitional": (3, "よう", "しよう", "こよう"),
+}
+_CONJUGATION = re.compile("五段|[上下]一段|[カサ]行変格")
 _VOICES = ("passive", "ambiguous", "causative")
-_ICHIDAN = dict(zip(_VERB_FORMS, ("", "", "", "", "", "れ", "ろ", "よう"), strict=True))
-_SURU = dict(
-    zip(_VERB_FORMS, ["し", "せ", "し", "し", "し", "すれ", "しろ", "しよう"], strict=True)
-)
-_KURU = dict(
-    zip(_VERB_FORMS, ["こ", "こ", "き", "き", "き", "くれ", "こい", "こよう"], strict=True)
-)
 _IRREGULAR_POLITE = ("下さる", "為さる", "仰る", "いらっしゃる", "御座る")
 
 # For each form of an adjective: the ending of 高い, and that of 高価だ.
@@ -70,11 +76,11 @@ def head_of(word: str, after: str = "。") -> Word | None:
 
 
 def _uninflected(slot: Slot, word: str) -> _Fitted:
-    if (head := head_of(word, "、" if slot.kind == "adverb" else "を")) is None:
-        return None
     if slot.kind == "adverb":
-        fits = head.pos == "副詞"
-    elif slot.form == "predicate":
+        return word, ""
+    if (head := head_of(word, "を")) is None:
+        return None
+    if slot.form == "predicate":
         fits = "サ変" in head.usage
     else:
         fits = head.pos == "名詞" or head.subpos == "名詞的"
@@ -84,10 +90,10 @@ def _uninflected(slot: Slot, word: str) -> _Fitted:
 def _verb(slot: Slot, word: str) -> _Fitted:
     if (noun := head_of(word, "する")) and "サ変" in noun.usage:
         word += "する"
-    head = head_of(word, "こと")
-    if head is None or head.pos != "動詞" or head.surface != head.base:
+    head = head_of(word, "のだ")
+    if head is None or head.surface != head.base or not _CONJUGATION.match(head.ctype):
         return None
-    if head.lemma in _IRREGULAR_POLITE or head.ctype.startswith("文語"):
+    if head.lemma in _IRREGULAR_POLITE:
         return None
     if slot.form == "noun":
         return (word.removesuffix("する"), "") if head.lemma == "為る" else None
@@ -105,24 +111,22 @@ def _verb(slot: Slot, word: str) -> _Fitted:
 
 
 def _verb_stem(word: str, head: Word, form: str) -> str | None:
+    row, ichidan, suru, kuru = _VERB_ENDINGS[form]
     if "一段" in head.ctype:
-        return word[:-1] + _ICHIDAN[form]
+        return word[:-1] + ichidan
     if head.ctype == "カ行変格":
-        ending = _KURU[form]
-        return word[:-2] + ("来" + ending[1:] if word.endswith("来る") else ending)
+        return word[:-2] + ("来" + kuru[1:] if word.endswith("来る") else kuru)
     if head.ctype == "サ行変格":
-        # 愛する and 感ずる mix conjugations, and only the forms that all such verbs share are safe.
+        if word.endswith("ずる"):
+            return word[:-2] + "じ" + ichidan
+        # 愛する and 達する differ from each other in the other forms.
         regular = head.lemma == "為る" or form in ("masu", "pause", "te", "ba")
-        return word[:-2] + _SURU[form] if regular and word.endswith("する") else None
+        return word[:-2] + suru if regular else None
     if not head.ctype.startswith("五段") or (head.lemma == "有る" and form == "nai"):
         return None
-    a, i, e, o, before_te = _GODAN[word[-1]]
-    if head.lemma in ("行く", "逝く"):
-        before_te = "っ"
-    elif head.lemma in ("問う", "請う"):
-        before_te = "う"
-    endings = (a, a, i, i, before_te, e, e, o + "う")
-    return word[:-1] + endings[_VERB_FORMS.index(form)]
+    if form == "te" and head.lemma in _IRREGULAR_BEFORE_TE:
+        return word[:-1] + _IRREGULAR_BEFORE_TE[head.lemma]
+    return word[:-1] + _GODAN[word[-1]][row] + ("う" if form == "volitional" else "")
 
 
 def _with_voice(word: str, head: Word, slot: Slot) -> _Fitted:
@@ -143,7 +147,9 @@ def _adjective(slot: Slot, word: str) -> _Fitted:
         return _i_adjective(slot, word, head)
     stem = word.removesuffix("だ")
     head = head_of(stem, "なこと")
-    if head is None or "形状詞" not in head.pos + head.subpos + head.usage:
+    if head is None:
+        return None
+    if "形状詞" not in head.pos + head.subpos + head.usage and (stem == word or head.pos != "名詞"):
         return None
     if slot.form == "fixed":
         return None if slot.base.endswith("い") else (stem, "")

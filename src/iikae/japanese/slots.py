@@ -6,47 +6,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from iikae.japanese.fixed import fixed_spans
+from iikae.japanese.script import is_japanese
 from iikae.japanese.words import Word
 
 Kind = Literal["noun", "verb", "adjective", "adverb"]
 
 _NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞", "形状詞", "記号"})
-_JAPANESE = re.compile("[ぁ-ゖァ-ヺー々一-鿿𠀀-𿿿ｦ-ﾟ]+")
 _JOINERS = frozenset("・･=＝/／&＆#＃@＠_")
 _PLURALS = frozenset({"等", "達"})
-_FORMAL_NOUNS = frozenset(
-    [
-        "事",
-        "物",
-        "為",
-        "所",
-        "時",
-        "際",
-        "中",
-        "上",
-        "下",
-        "方",
-        "訳",
-        "筈",
-        "積もり",
-        "儘",
-        "内",
-        "他",
-        "度",
-        "通り",
-        "間",
-        "前",
-        "後",
-        "頃",
-        "辺り",
-        "限り",
-        "余り",
-    ]
-)
+_FORMAL_NOUN = re.compile("[事物為所時際中上下方訳筈儘内他度間前後頃]|積もり|[通辺限余]り")
 _LIGHT_VERBS = frozenset({"為る", "有る", "居る", "成る", "御座る", "致す", "為さる"})
 _TAKES_VERBAL_NOUN = frozenset({"出来る", "致す", "為さる", "頂く", "下さる", "願う", "申し上げる"})
 _CONJUNCTIVE = frozenset({"て", "つつ"})
 _TE_AND_TA = frozenset("てでただちじとど")
+_E_ROW_ENDINGS = tuple(kana + "ル" for kana in "エケゲセゼテデネヘベメレ")
 _VERB_FORMS = {"終止形": "plain", "連体形": "plain", "仮定形": "ba", "命令形": "command"}
 _NEGATIVES = {"ない": "nai", "ず": "zu", "せる": "causative", "させる": "causative"}
 _AFTER_ATTRIBUTIVE = frozenset({"の", "様"})
@@ -91,24 +64,31 @@ def slot_at(words: Sequence[Word], index: int) -> Slot | None:
         return _verb(words, index)
     if word.pos == "形容詞":
         return _adjective(words, index)
-    if word.pos == "副詞" and _stands_alone_as_adverb(_at(words, index + 1)):
-        return Slot(word.start, word.end, word.surface, "adverb", word.base, word.lemma)
-    return None
+    return _adverb(words, index) if word.pos == "副詞" else None
 
 
 def _at(words: Sequence[Word], index: int) -> Word:
     return words[index] if 0 <= index < len(words) else _EDGE
 
 
-def _stands_alone_as_adverb(after: Word) -> bool:
-    return after.pos not in ("助詞", "助動詞", "接尾辞") and after.lemma != "為る"
+def _adverb(words: Sequence[Word], index: int) -> Slot | None:
+    word, after = words[index], _at(words, index + 1)
+    if after.lemma == "為る" and after.start == word.end:
+        return _with_suru(word.start, word.surface, word.lemma, after, _at(words, index + 2))
+    if after.pos in ("助詞", "助動詞", "接尾辞"):
+        return None
+    return Slot(word.start, word.end, word.surface, "adverb", word.base, word.lemma)
+
+
+def _with_suru(start: int, stem: str, lemma: str, suru: Word, after: Word) -> Slot | None:
+    return _inflected_verb(start, stem + suru.surface, stem + "する", lemma + "する", suru, after)
 
 
 def _joins(left: Word, right: Word) -> bool:
     """Whether two words could be parts of one compound. A space binds only a name or number."""
     if left.end == right.start:
         return left.surface in _JOINERS or right.surface in _JOINERS or _both_nominal(left, right)
-    foreign = not (_JAPANESE.fullmatch(left.surface) and _JAPANESE.fullmatch(right.surface))
+    foreign = not (is_japanese(left.surface) and is_japanese(right.surface))
     return foreign and right.start == left.end + 1 and _both_nominal(left, right)
 
 
@@ -130,15 +110,14 @@ def _nominal(words: Sequence[Word], first: int) -> Slot | None:
         return None
     start, lemma = parts[0].start, "".join(part.lemma for part in parts)
     if after.lemma == "為る" and after.start == head.end:
-        verb = (start, after.end, surface + after.surface, surface + "する", lemma + "する")
-        return _inflected_verb(*verb, after, _at(words, last + 2))
+        return _with_suru(start, surface, lemma, after, _at(words, last + 2))
     if after.lemma in _TAKES_VERBAL_NOUN and after.start == head.end:
         return Slot(start, head.end, surface, "verb", surface + "する", lemma + "する", "noun")
     adjectival = head.pos == "形状詞" or head.subpos == "形状詞的"
-    if adjectival or ("形状詞可能" in head.usage and _is_adjectival_ending(after)):
+    if adjectival or _is_used_as_adjective(head, after, _at(words, last + 2)):
         form, tail = _copula_form(after, _at(words, last + 2))
         return Slot(start, head.end, surface, "adjective", surface + "だ", lemma + "だ", form, tail)
-    if lemma in _FORMAL_NOUNS or after.pos == "形容詞":
+    if _FORMAL_NOUN.fullmatch(lemma) or after.pos == "形容詞":
         return None
     # In 新製品を発売。 the noun is the predicate, so its replacement must be a verbal noun too.
     predicate = "サ変" in head.usage and before.pos == "助詞" and before.surface != "の"
@@ -152,7 +131,7 @@ def _is_common(word: Word) -> bool:
         and word.pos in _NOMINAL
         and word.subpos not in ("固有名詞", "数詞", "助動詞語幹", "タリ")
         and word.pos != "記号"
-        and _JAPANESE.fullmatch(word.surface) is not None
+        and is_japanese(word.surface)
     )
 
 
@@ -162,8 +141,10 @@ def _is_bound_stem(before: Word, word: Word) -> bool:
     return before.end == word.start and (bound or before.cform.startswith("語幹"))
 
 
-def _is_adjectival_ending(after: Word) -> bool:
-    return after.pos == "助動詞" or after.lemma in _AFTER_STEM
+def _is_used_as_adjective(noun: Word, after: Word, later: Word) -> bool:
+    if "形状詞可能" in noun.usage:
+        return after.pos == "助動詞" or after.lemma in _AFTER_STEM
+    return after.surface == "な" and later.pos == "名詞"
 
 
 def _copula_form(after: Word, later: Word) -> tuple[str, str]:
@@ -222,7 +203,7 @@ def _is_restricted_to_i(form: str, after: Word, later: Word) -> bool:
 
 
 def _is_auxiliary(words: Sequence[Word], index: int) -> bool:
-    """Whether the word only supports the one before, as in 読んでみる, 来てもいい and 食べ始める."""
+    """Whether the word only supports the one before, as in 読んでみる and 食べ始める."""
     before, word = _at(words, index - 1), words[index]
     if _is_bound_stem(before, word) or before.pos == "接頭辞":
         return True
@@ -236,22 +217,26 @@ def _verb(words: Sequence[Word], index: int) -> Slot | None:
     attached = before.end == word.start and before.pos in _NOMINAL and "副詞" not in before.usage
     if word.lemma in _LIGHT_VERBS or attached or _is_auxiliary(words, index):
         return None
-    # UniDic files the potential 読める under 読む.
-    lemma = word.base if word.ctype.startswith("下一段") and word.lemma[-1] != "る" else word.lemma
-    if word.ctype.startswith("下一段") and word.base.endswith("れる") and lemma[-2:] != "れる":
-        lemma = word.base
-    verb = (word.start, word.end, word.surface, word.base, lemma)
-    return _inflected_verb(*verb, word, _at(words, index + 1))
+    after = _at(words, index + 1)
+    if after.surface == "方" and after.pos == "接尾辞":
+        noun = word.surface + after.surface
+        whole = not _joins(after, _at(words, index + 2))
+        return Slot(word.start, after.end, noun, "noun", noun, noun) if whole else None
+    base, lemma = (re.sub("ずる$", "じる", form) for form in (word.base, word.lemma))
+    # UniDic files the potential 読める under 読む, and 見れる under 見る.
+    if word.ctype.startswith("下一段") and not word.reading.endswith(_E_ROW_ENDINGS):
+        lemma = base
+    return _inflected_verb(word.start, word.surface, base, lemma, word, after)
 
 
 def _inflected_verb(
-    start: int, end: int, surface: str, base: str, lemma: str, head: Word, after: Word
+    start: int, surface: str, base: str, lemma: str, head: Word, after: Word
 ) -> Slot | None:
     form = _verb_form(head, after)
     if form is None or head.ctype.startswith("文語") or "融合" in head.cform:
         return None
     tail = after.surface if form in ("te", "passive", "ambiguous", "causative") else ""
-    return Slot(start, end, surface, "verb", base, lemma, form, tail)
+    return Slot(start, head.end, surface, "verb", base, lemma, form, tail)
 
 
 def _verb_form(verb: Word, after: Word) -> str | None:

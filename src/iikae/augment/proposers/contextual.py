@@ -1,0 +1,127 @@
+"""`contextual`: words that mean the same, inflected for their place and checked against it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from iikae.augment.composition import Composition
+from iikae.augment.meaning import thesaurus
+from iikae.augment.meaning.classes import ClassWords
+from iikae.augment.meaning.fit import Fit
+from iikae.augment.parts import Candidate, Target, at_random
+from iikae.augment.passages import Passage
+from iikae.augment.proposers.lexical import inflected
+from iikae.augment.reader import Reader, reader
+from iikae.augment.targets import target_at
+from iikae.config.augment import MethodParams
+from iikae.japanese.slots import Slot, editable
+from iikae.japanese.words import words
+
+USUAL_WINDOW = 24
+USUAL_TOP = 4
+
+_LONG_TEXT = 60
+"""A text of this many words has places to spare, so its edits must fit better."""
+_LEAST_FIT = -3.0
+_LEAST_FIT_IN_LONG_TEXT = -1.0
+_RANK_PENALTY = 0.5
+"""The nats by which each of the thesaurus's words must beat the one before it."""
+_ECHO_REACH = 16
+
+
+def contextual(params: MethodParams) -> Composition:
+    classes = ClassWords(params.user_dictionary)
+    readers = [reader(name) for name in params.proposing_models]
+    return Composition(
+        params=params,
+        targets=_targets,
+        proposer=Contextual(
+            readers, classes, params.top or USUAL_TOP, params.window or USUAL_WINDOW
+        ),
+        fit=classes.fit,
+        usual_edits=_usual_edits,
+        thrifty=True,
+    )
+
+
+def _usual_edits(passage: Passage) -> int:
+    """One edit for a short sentence, and about ten for an article."""
+    return max(1, math.isqrt(len(passage.text) // 10))
+
+
+def _targets(passage: Passage) -> Iterator[Target]:
+    """The words that have synonyms here, at random. Adverbs carry least, so they come last."""
+    slots = editable(passage.text, passage.words)
+    for last in (False, True):
+        group = [slot for slot in slots if (slot.kind == "adverb") == last]
+        for slot in at_random(group, passage.random):
+            if thesaurus.synonyms(passage.text, slot):
+                yield target_at(passage, slot)
+
+
+@dataclass(frozen=True)
+class Contextual:
+    readers: Sequence[Reader]
+    classes: ClassWords
+    top: int
+    window: int
+
+    def propose(self, targets: Sequence[Target]) -> list[list[Candidate]]:
+        drafts = [list(self._drafts(target)) for target in targets]
+        places = [
+            (target, draft)
+            for target, candidates in zip(targets, drafts, strict=True)
+            for draft in candidates
+            if draft.fault is None
+        ]
+        by_model = [_fit(model).scores(places, self.window) for model in self.readers]
+        fits = (sum(scores) / len(scores) for scores in zip(*by_model, strict=True))
+        return [_ranked(*pair, fits) for pair in zip(targets, drafts, strict=True)]
+
+    def _drafts(self, target: Target) -> Iterator[Candidate]:
+        """The synonyms, inflected, with every fault that can be found without a model."""
+        if (slot := target.slot) is None:
+            return
+        passage = target.passage
+        for word in thesaurus.synonyms(passage.text, slot)[: self.top]:
+            draft = inflected(target, Candidate(word, 0.0))
+            if _reading(word) == _reading(slot.base):
+                yield replace(draft, fault="is only another spelling")
+            elif _echoes(word, slot, passage.text):
+                yield replace(draft, fault="repeats a word nearby")
+            elif rival := self.classes.other_class(slot.base, word, passage.label):
+                yield replace(draft, fault=f"points to the class {rival}")
+            else:
+                yield draft
+
+
+def _ranked(target: Target, drafts: Sequence[Candidate], fits: Iterator[float]) -> list[Candidate]:
+    """Take a fit for each sound draft, and turn it into a score between 0 and 1."""
+    is_long = len(target.passage.words) >= _LONG_TEXT
+    least = _LEAST_FIT_IN_LONG_TEXT if is_long else _LEAST_FIT
+    judged = []
+    for rank, draft in enumerate(drafts):
+        if draft.fault is None:
+            fit = next(fits) - _RANK_PENALTY * rank
+            fault = None if fit >= least else "does not fit the context"
+            draft = replace(draft, score=(1 + math.tanh(fit / 4)) / 2, fault=fault)
+        judged.append(draft)
+    return sorted(judged, key=lambda candidate: -candidate.score)
+
+
+@cache
+def _fit(model: Reader) -> Fit:
+    return Fit(model, thesaurus.vocabulary())
+
+
+@lru_cache(maxsize=1 << 16)
+def _reading(word: str) -> str:
+    return "".join(part.reading or part.surface for part in words(word))
+
+
+def _echoes(word: str, slot: Slot, text: str) -> bool:
+    """Whether the edit would give something like 製品や製品."""
+    stem = thesaurus.stem(word)
+    before = text[max(0, slot.start - _ECHO_REACH) : slot.start]
+    return stem in before or stem in text[slot.end : slot.end + _ECHO_REACH]
