@@ -27,7 +27,7 @@ def accuracy(documents: list[Document], split: Split) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("--splits", type=int, default=5)
+    parser.add_argument("--splits", type=int, default=3)
     arguments = parser.parse_args()
     documents = list(read_documents(arguments.corpus, need_labels=True))
     splits = [

@@ -7,6 +7,7 @@ text shares so much with every other that the pair is almost one.
 """
 
 import argparse
+import logging
 import random
 import re
 import tempfile
@@ -58,6 +59,7 @@ def peak() -> str:
 
 def measure(source: Path) -> list[str]:
     """Run in a new process, so that neither caches nor peak memory carry over."""
+    logging.disable(logging.WARNING)
     cells = []
     for extension in FORMATS:
         copy = source.with_name(f"copy.{extension}")

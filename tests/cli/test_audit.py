@@ -25,7 +25,7 @@ def leaky(sample_path, tmp_path):
 def test_findings_are_printed_as_text(iikae, leaky):
     outcome = iikae("audit", *leaky, "--top", 2)
     assert outcome.status == 0
-    assert "601 texts in 5 classes.\n1 text occurs more than once." in outcome.out
+    assert "Texts: 601. Classes: 5.\n1 text occurs more than once." in outcome.out
     assert "120 texts hold boilerplate" in outcome.out
     assert "Classes (first 2 of 5)" in outcome.out and "1, 601" in outcome.out
     assert "\\x1b[2J[bold]窓口" in outcome.out and "\x1b" not in outcome.out

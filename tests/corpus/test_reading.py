@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 
 from iikae.config.corpus import Columns
-from iikae.corpus import archives
+from iikae.corpus import archives, encoding
 from iikae.corpus.document import MAX_TEXT_LENGTH
 from iikae.corpus.reading import open_corpus, read_documents, read_rows
 from iikae.errors import InputError
@@ -252,6 +252,14 @@ def test_limits_on_length_and_depth(save):
         pairs(save(f"text,label\n{longest}あ,a\n"))
     with pytest.raises(InputError, match="recursion"):
         pairs(save("[" * 100_000, "in.json"))
+
+
+@pytest.mark.parametrize("length", [30, 300])
+def test_an_endless_line_is_refused_unread(save, monkeypatch, length):
+    monkeypatch.setattr(encoding, "_SAMPLE_BYTES", 16)
+    monkeypatch.setattr(encoding, "_MAX_LINE_LENGTH", 25)
+    with pytest.raises(InputError, match="the limit is 25 characters a line"):
+        pairs(save(f"text,label\n{'あ' * length},a\n"))
 
 
 def test_nothing_is_left_out_or_merged_silently(save, notes):

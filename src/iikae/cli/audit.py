@@ -66,7 +66,7 @@ def _print(found: "Audit", top: int) -> None:
             print(f"\n{title}{shown}")
             print_table(header.split(","), findings[:top])
 
-    print(f"{found.texts:,} texts in {len(found.classes):,} classes.")
+    print(f"Texts: {found.texts:,}. Classes: {len(found.classes):,}.")
     print(printable("\n".join(found.sentences)))
     shares = [(name, size, f"{size / found.texts:.1%}") for name, size in found.classes.items()]
     section("Classes", "label,texts,share", shares)

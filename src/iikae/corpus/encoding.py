@@ -26,15 +26,14 @@ def decode(data: bytes, name: str) -> str:
 def lines(path: Path, name: str) -> Iterator[str]:
     """Stream a file's lines with their own line ends."""
     with path.open("rb") as raw:
-        encoding = _encoding(raw.read(_SAMPLE_BYTES) + raw.readline(4 * _MAX_LINE_LENGTH), name)
-    with path.open(encoding=encoding, newline="") as file:
+        sample = raw.read(_SAMPLE_BYTES) + raw.readline(4 * _MAX_LINE_LENGTH)
+    if len(sample) == _SAMPLE_BYTES + 4 * _MAX_LINE_LENGTH:
+        raise _too_long(name)
+    with path.open(encoding=_encoding(sample, name), newline="") as file:
         try:
             for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_LENGTH), ""), 1):
                 if len(line) == _MAX_LINE_LENGTH:
-                    raise InputError(
-                        f"{name}, line {number}: the limit is {_MAX_LINE_LENGTH:,} characters a "
-                        f"line and {MAX_TEXT_LENGTH:,} a text: split it up"
-                    )
+                    raise _too_long(f"{name}, line {number}")
                 yield line.removeprefix("\ufeff")  # Files joined by `cat` have a BOM each.
         except UnicodeError:
             raise _unreadable(name) from None
@@ -46,6 +45,13 @@ def _encoding(data: bytes, name: str) -> str:
     if encoding == _ANYTHING_ELSE:
         raise _unreadable(name)
     return encoding
+
+
+def _too_long(place: str) -> InputError:
+    return InputError(
+        f"{place}: the limit is {_MAX_LINE_LENGTH:,} characters a line and "
+        f"{MAX_TEXT_LENGTH:,} a text: split it up"
+    )
 
 
 def _unreadable(name: str) -> InputError:
