@@ -46,7 +46,7 @@ def test_every_setting_can_be_overridden_within_its_bounds():
 
 
 def test_the_end_of_a_long_text_decides_unless_the_recipe_truncates(bert):
-    train = examples(4, opening="本を読んで。" * 120, repeats=60)
+    train = examples(4, opening="本を読んで。" * 120, repeats=10)
     settings = replace(FINETUNE, calibrate=False)
     assert guesses(finetune(bert, settings, train, None, seed=0), train.texts) == list(train.labels)
     cut = finetune(bert, replace(settings, truncate=True), train, None, seed=0)

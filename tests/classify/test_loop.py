@@ -11,8 +11,8 @@ from torch.nn import functional as F
 from iikae.classify import gradients
 from iikae.classify.examples import TrainingFailed
 from iikae.classify.frozen_layers import StateCache
-from iikae.classify.loop import Tokenized, run_loop
-from iikae.classify.network import Network
+from iikae.classify.loop import run_loop
+from iikae.classify.network import Network, Tokenized
 from iikae.config.loop_recipes import LOOP_RECIPES
 from iikae.pretrained.encoder import Encoder
 from iikae.pretrained.runtime import Runtime

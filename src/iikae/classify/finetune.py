@@ -12,8 +12,8 @@ from iikae.classify.calibration import assign_folds, calibrate
 from iikae.classify.examples import Epoch, Examples, State, TrainingFailed
 from iikae.classify.frozen_layers import SHARED_CACHE, StateCache
 from iikae.classify.gradients import out_of_memory
-from iikae.classify.loop import Tokenized, run_loop
-from iikae.classify.network import Network, Windows
+from iikae.classify.loop import run_loop
+from iikae.classify.network import Network, Tokenized, Windows
 from iikae.config.loop import LoopOverrides
 from iikae.config.loop_recipes import LoopSettings
 from iikae.pretrained.models import Pretrained, load, load_pinned

@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -11,20 +10,14 @@ from torch.nn import functional as F
 
 from iikae.classify.examples import Epoch, TrainingFailed
 from iikae.classify.gradients import Backward, Item
-from iikae.classify.network import Network, Windows
-from iikae.classify.start import UntrainedFeatures, draw_head, fit_head
+from iikae.classify.network import Network, Tokenized
+from iikae.classify.start import Centring, UntrainedFeatures, draw_head, fit_head
 from iikae.config.loop_recipes import LoopSettings
 from iikae.progress import progress
 
 _WARM_UP = 0.1
 _WEIGHT_DECAY = 0.01
 _GRADIENT_NORM = 1.0
-
-
-@dataclass(frozen=True)
-class Tokenized:
-    texts: Sequence[Windows]
-    targets: Sequence[int]
 
 
 def run_loop(
@@ -42,8 +35,10 @@ def run_loop(
     rng = random.Random(seed)
     weights = _text_weights(train.targets, settings)
     untrained = UntrainedFeatures(network, train.texts)
+    centring = None
     if settings.head == "fitted":
         fit_head(network, untrained.whole, torch.tensor(train.targets), weights)
+        centring = Centring(network, untrained, train, weights, rng)
     else:
         draw_head(network, rng.getrandbits(63))
     optimizer = _optimizer(network, settings)
@@ -68,6 +63,8 @@ def run_loop(
         network.zero_grad()
         # No loss has seen the weights that the epoch's last step left.
         _require_finite(float(sum(w.detach().sum() for w in _training(network))), epoch)
+        if centring is not None:
+            centring.update()
         scores = () if best is None else best.validate(network, epoch)
         history.append(Epoch(epoch, epoch * steps_an_epoch, total / len(items), *scores))
         if best is not None and best.epochs_under >= settings.patience:

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -15,6 +16,12 @@ from iikae.pretrained.steady import Window, steadily, weighted_means
 
 Windows = Sequence[Window]
 """One text."""
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    texts: Sequence[Windows]
+    targets: Sequence[int]
 
 
 class SeenWords(nn.Module):

@@ -1,14 +1,18 @@
 """Where a training starts: the untrained network's features, and the head."""
 
+import math
+import random
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from iikae.classify.network import Network, Windows
+from iikae.classify.network import Network, Tokenized, Windows
+from iikae.pretrained.steady import Window
 
 _RANDOM_SPREAD = 0.02
+_CENTRING_WINDOWS = 96
 _RIDGE = 4.0
 _LEAD = 0.5
 """How far the right label's logit starts above the mean logit, on average."""
@@ -62,3 +66,33 @@ def fit_head(network: Network, features: Tensor, targets: Tensor, weights: Tenso
     network.head.bias.zero_()
     network.centre.copy_(centre)
     network.scale.copy_(scale)
+
+
+class Centring:
+    """Keeps a fitted head's centre in the middle of the features while the encoder moves them.
+
+    Training shifts all texts' features alike, and where texts differ little that shift alone would
+    decide their label. It is measured on a fixed sample of each class's windows.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        untrained: UntrainedFeatures,
+        train: Tokenized,
+        weights: Tensor,
+        rng: random.Random,
+    ) -> None:
+        pools: dict[int, list[Window]] = {target: [] for target in sorted(set(train.targets))}
+        for text, target in zip(train.texts, train.targets, strict=True):
+            pools[target] += text
+        each = math.ceil(_CENTRING_WINDOWS / len(pools))
+        self._samples = [rng.sample(pool, min(each, len(pool))) for pool in pools.values()]
+        totals = torch.tensor(train.targets).bincount(weights)[list(pools)]
+        self._shares = (totals / totals.sum()).float()
+        before = torch.stack([untrained.of(sample) for sample in self._samples])
+        self._network, self._offset = network, network.centre.cpu() - self._shares @ before
+
+    def update(self) -> None:
+        now = self._network.for_inference().features(self._samples)
+        self._network.centre.copy_(self._offset + self._shares @ now)

@@ -1,4 +1,4 @@
-"""The training loop's recipes, as data. This needs no library, so a bare GPU machine can read it."""
+"""The training loop's recipes, as data that a machine with no pydantic can read."""
 
 from dataclasses import dataclass
 from typing import Literal

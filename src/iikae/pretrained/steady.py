@@ -8,11 +8,13 @@ cached, and a resumed run give the numbers of an undisturbed one. It needs no to
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import groupby
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from iikae.pretrained.encoder import Encoder, Layout
 from iikae.progress import progress
@@ -22,6 +24,8 @@ Window = tuple[int, ...]
 
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 _FILLER_LENGTH = 8
+# On a GPU, flash attention splits its sums by the size of the batch.
+_STEADY_GPU_KERNELS = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 _TOKENS_AT_ONCE = 65_536
 
 
@@ -36,7 +40,8 @@ class UnpaddedLayout(Layout):
             F.scaled_dot_product_attention(*(x.unflatten(0, shape).transpose(1, 2) for x in run))
             for shape, *run in zip(runs, *parts, strict=True)
         )
-        return torch.cat([run.transpose(1, 2).flatten(0, 1) for run in attended])
+        with sdpa_kernel(_STEADY_GPU_KERNELS) if query.is_cuda else nullcontext():
+            return torch.cat([run.transpose(1, 2).flatten(0, 1) for run in attended])
 
 
 def steadily(
