@@ -80,6 +80,7 @@ def _watch(client: SyncPrefectClient, sent: _Sent, patience: float, deserted: bo
     state: Any = run.state
     if (sign := (state.type, run.labels.get(PULSE))) != sent.sign:
         sent.sign, sent.since = sign, time.monotonic()
+    ending: Any
     if state.is_scheduled():
         ending = Cancelled(message=f"no worker of the pool {POOL} is online") if deserted else None
     else:

@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +24,12 @@ from iikae.steps.report import Reported
 
 def run_here(**parameters: Any) -> Reported:
     """Run the flow in this process: on the user's Prefect server, or else on a passing one."""
-    with _quiet():
-        if settings.get_current_settings().api.url or parameters.get("workers"):
-            require_server()
-            return experiment(**parameters)
-        with _passing_server():
-            return experiment(**parameters)
+    own_server = settings.get_current_settings().api.url or parameters.get("workers")
+    if own_server:
+        require_server()
+    with _quiet(), nullcontext() if own_server else _passing_server():
+        reported: Reported = experiment(**parameters)
+    return reported
 
 
 @contextmanager

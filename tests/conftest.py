@@ -1,3 +1,4 @@
+import logging
 import os
 import sys
 import tempfile
@@ -81,6 +82,7 @@ def project(tmp_path, monkeypatch, tiny_berts):
 def s3_server():
     from moto.server import ThreadedMotoServer
 
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()
     yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"

@@ -78,7 +78,7 @@ def test_cross_validation_refits_on_every_text_and_keeps_one_checkpoint(project)
         ("train.classifiers.tiny.model=./data", "not a model"),
         ("augment.arms.mine.file=absent.csv", "augment.arms.mine.file"),
         ("split={train: 30}", "too few"),
-        ("corpus.path=data/absent.csv", "absent.csv"),
+        ("corpus.path=data/absent.csv", "no corpus at data/absent.csv"),
         ("corpus.label=topic", "no column 'topic'"),
     ],
 )

@@ -1,5 +1,6 @@
 """The `iikae` command: arguments and printing only. Commands import what they need when run."""
 
+import io
 import logging
 import sys
 from importlib import import_module
@@ -13,6 +14,8 @@ from iikae.errors import InputError
 def main() -> None:
     for module in iter_modules(__path__):  # Each registers its commands on `app`.
         import_module(f"{__name__}.{module.name}")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # CP932, for one, has no emoji.
+        sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("iikae")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

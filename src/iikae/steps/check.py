@@ -15,6 +15,7 @@ from iikae.files import atomic
 from iikae.pretrained.checkpoints import digest, locate
 from iikae.steps.code import code_hash
 from iikae.steps.run import Run
+from iikae.steps.versions import is_tracked
 
 
 class Inputs(BaseModel):
@@ -29,7 +30,7 @@ class Inputs(BaseModel):
 def check(run: Run) -> Inputs:
     params = run.params
     if not (run.revision or run.repository):
-        _fetch_livedoor(params.corpus)
+        _find_corpus(params.corpus)
     for name in params.overlap.models:
         locate(name).require_masked_lm()
     marks = [locate(name).fingerprint for name in params.overlap.models + params.train.models]
@@ -48,13 +49,22 @@ def check(run: Run) -> Inputs:
     )
 
 
-def _fetch_livedoor(corpus: CorpusParams) -> None:
-    """DVC needs a path to depend on, so the presets name the place where livedoor should be."""
+def _find_corpus(corpus: CorpusParams) -> None:
+    """Say that the corpus is missing before any model is downloaded for it."""
     path = Path(corpus.path or "").expanduser()
-    if path.name == livedoor.URL.rpartition("/")[2] and not path.exists():
+    if path.exists() or is_tracked(path):
+        return
+    # DVC needs a path to depend on, so the presets name the place where livedoor should be.
+    if path.name == livedoor.URL.rpartition("/")[2]:
         archive = livedoor.download_livedoor()
         with atomic(path) as draft:
             shutil.copyfile(archive, draft)
+        return
+    if corpus.diet_labels:
+        from iikae.diet.labels import labelled_documents
+
+        labelled_documents(path, corpus.diet_labels)  # Its error gives the command that fetches it.
+    raise InputError(f"there is no corpus at {path}: correct corpus.path")
 
 
 def _file_mark(arm: str, file: str) -> str:
