@@ -51,9 +51,9 @@ def test_offline_runs_read_back_and_are_never_doubled(findings, tmp_path):
     assert read["summary"]["test_accuracy"] == entry.summary["test_accuracy"]
     assert read["summary"]["validation_accuracy"] == 0.75
 
-    (folder / f"{entry.id}.whole").unlink()  # As if the process was killed while writing it.
+    (folder / "iikae.json").unlink()  # As if the process was killed while writing it.
     publish(replace(findings, flow_run="the next night"), WandbParams(), tmp_path)
-    assert len(folders()) == len(Ledger(tmp_path / "wandb").logged()) == RUNS
+    assert len(folders()) == len(Ledger(tmp_path / "wandb").whole()) == RUNS
     assert set(first) - set(folders()) <= {folder}
 
 
@@ -107,29 +107,32 @@ def test_text_and_the_model_leave_on_request(findings, tmp_path, server):
 
 
 @pytest.mark.parametrize(
-    ("fault", "cause"),
+    ("fault", "patience", "cause"),
     [
-        (lambda path: "hang", "does not answer"),
-        (lambda path: 503 if path.endswith("file_stream") else None, "upload failed"),
-        (lambda path: 400 if path.endswith("file_stream") else None, "upload failed"),
+        (lambda path: "hang", 20, "does not answer"),
+        (lambda path: 503 if path.endswith("file_stream") else None, 2, "upload to W&B failed"),
+        (lambda path: 400 if path.endswith("file_stream") else None, 20, "upload to W&B failed"),
     ],
     ids=["silent", "down halfway", "refusing halfway"],
 )
 def test_an_outage_loses_nothing(
-    findings, tmp_path, server, monkeypatch, caplog, iikae, fault, cause
+    findings, tmp_path, server, monkeypatch, caplog, iikae, fault, patience, cause
 ):
-    monkeypatch.setattr(tracking, "PATIENCE", 3)
+    monkeypatch.setattr(tracking, "PATIENCE", patience)
     monkeypatch.setattr(tracking.log, "handlers", [caplog.handler])
+    monkeypatch.setattr(tracking.log, "propagate", False)
     server.fault = fault
     publish(replace(findings, trials=findings.trials[3:4]), WandbParams(), tmp_path)
     assert cause in caplog.text
     assert "2 runs are safe" in caplog.text
 
     server.fault = lambda path: None
-    assert iikae("wandb", "sync", tmp_path).out == "Uploaded 2 runs.\n"
+    (tmp_path / "elsewhere").mkdir()
+    moved = (tmp_path / "wandb").rename(tmp_path / "elsewhere" / "wandb").parent
+    assert iikae("wandb", "sync", moved).out == "Uploaded 2 runs.\n"
     assert len(server.runs) == 2
     assert len(uploaded(server, "finetune / none / r0 / seed 0")[1]) == 3
-    assert iikae("wandb", "sync", tmp_path).out == "Uploaded 0 runs.\n"
+    assert iikae("wandb", "sync", moved).out == "Uploaded 0 runs.\n"
 
 
 def test_offline_mode_is_respected_when_logged_in(findings, tmp_path, server, monkeypatch, iikae):

@@ -179,7 +179,7 @@ def _coverage(evidence: Evidence) -> str:
     else:
         basis = (
             f"Training sets were not resampled, so the verdict is about these "
-            f"{design.training_texts:,} training texts"
+            f"{design.training_texts:,} training texts and their variants"
         )
     said = f"{basis}. The intervals cover the noise of "
     once = dict.fromkeys(c.classifier for c in evidence.comparisons if not c.covers_training)

@@ -10,6 +10,7 @@ import sys
 from enum import IntEnum
 from pathlib import Path
 
+LOG = "iikae.log"
 QUIET = {
     "WANDB_CONSOLE": "off",
     "WANDB_DISABLE_GIT": "true",
@@ -52,7 +53,7 @@ def start(folder: Path, module: str, *arguments: str) -> "subprocess.Popen[str]"
         # Tables wait here for their upload, so they last exactly as long as their runs.
         "WANDB_DATA_DIR": str(folder),
     }
-    with (folder / "iikae.log").open("w") as log:
+    with (folder / LOG).open("w") as log:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", module, *arguments],
             cwd=folder,

@@ -1,9 +1,13 @@
 """A project's `wandb/` folder, which remembers what was logged and what was uploaded."""
 
+import json
 import shutil
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+
+from iikae.files import atomic
 
 Table = list[dict[str, Any]]
 
@@ -28,28 +32,48 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class OfflineRun:
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name.rpartition("-")[2]
+
+    @property
+    def entry_file(self) -> Path:
+        """What the run was made from. It is written last, so it also says that the run is whole."""
+        return self.folder / "iikae.json"
+
+    @property
+    def receipt(self) -> Path:
+        """The empty file with which W&B's client marks a run as uploaded."""
+        return self.folder / f"run-{self.id}.wandb.synced"
+
+    def entry(self) -> Entry:
+        return Entry(**json.loads(self.entry_file.read_bytes()))
+
+
+@dataclass(frozen=True)
 class Ledger:
     folder: Path
 
-    def _runs(self) -> dict[str, Path]:
-        return {run.name.rpartition("-")[2]: run for run in self.folder.glob("offline-run-*")}
+    def _runs(self) -> list[OfflineRun]:
+        return list(map(OfflineRun, sorted(self.folder.glob("offline-run-*"))))
 
-    def logged(self) -> set[str]:
-        """The ids of the runs that were written to their end."""
-        return {mark.stem for mark in self.folder.glob("offline-run-*/*.whole")}
+    def whole(self) -> list[OfflineRun]:
+        return [run for run in self._runs() if run.entry_file.exists()]
 
-    def mark_whole(self, ids: set[str]) -> None:
-        for run_id, run in self._runs().items():
-            if run_id in ids:
-                (run / f"{run_id}.whole").touch()
+    def waiting(self) -> list[OfflineRun]:
+        return [run for run in self.whole() if not run.receipt.exists()]
 
-    def discard(self, ids: set[str]) -> None:
+    def discard(self, ids: Collection[str]) -> None:
         """Remove what an interrupted attempt left of these runs."""
-        for run_id, run in self._runs().items():
-            if run_id in ids:
-                shutil.rmtree(run)
+        for run in self._runs():
+            if run.id in ids:
+                shutil.rmtree(run.folder)
 
-    def waiting(self) -> list[Path]:
-        """The whole runs that W&B's client has not marked as uploaded."""
-        runs = (mark.parent for mark in self.folder.glob("offline-run-*/*.whole"))
-        return sorted(run for run in runs if not any(run.glob("*.wandb.synced")))
+    def complete(self, entries: Mapping[str, Entry]) -> None:
+        for run in self._runs():
+            if run.id in entries:
+                with atomic(run.entry_file) as draft:
+                    draft.write_text(json.dumps(asdict(entries[run.id])))

@@ -58,8 +58,8 @@ def render(findings: Findings) -> str:
 
 def _colours(findings: Findings) -> dict[str, str]:
     controls = {arm: CONTROL_COLOURS[role] for role, arm in findings.verdict.controls.items()}
-    palette = cycle(COLOURS)
-    arms = dict.fromkeys(trial.arm for trial in findings.trials)
+    palette, verdict = cycle(COLOURS), findings.verdict
+    arms = dict.fromkeys(cell.arm for cell in [*verdict.cells, *verdict.curve])
     return {arm: controls.get(arm) or next(palette) for arm in arms}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 WITHHELD = "(withheld)"
 _CHOICES = {"method", "recipe", "scheme", "layers", "pooling", "head", "optimizer", "schedule"}
 """Parameters whose values come from a fixed list."""
-_MODELS = {"model", "models", "vocabulary", "encoder"}
+_MODELS = {"model", "models", "vocabulary"}
 
 
 def flat_config(params: Mapping[str, Any], *, send_text: bool) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Write the runs on standard input as offline W&B runs, then exit with the server's state."""
+"""Write standard input's entries as offline W&B runs, and with --ask exit with the server's state."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from wandb.errors import AuthenticationError
 from iikae.report.client import Server
 from iikae.report.ledger import Entry, Ledger
 
-ANSWER_SECONDS = 4
+ANSWER_SECONDS = 3
 
 
 def record(entry: Entry) -> None:
@@ -59,8 +59,8 @@ def main() -> Server:
     for entry in entries:
         record(entry)
     wandb.teardown()  # Only now are the runs' files sure to be complete.
-    Ledger(Path.cwd()).mark_whole({entry.id for entry in entries})
-    return server_state()
+    Ledger(Path.cwd()).complete({entry.id: entry for entry in entries})
+    return server_state() if "--ask" in sys.argv else Server.READY
 
 
 if __name__ == "__main__":

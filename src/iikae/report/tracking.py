@@ -3,20 +3,21 @@
 import json
 import logging
 import os
-import subprocess
+import re
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from iikae.config.report import WandbParams
 from iikae.errors import InputError
-from iikae.report.client import Server, start
-from iikae.report.ledger import Entry, Ledger
+from iikae.report.client import LOG, Server, start
+from iikae.report.ledger import Entry, Ledger, OfflineRun
 
 if TYPE_CHECKING:
     from iikae.report.findings import Findings
@@ -40,7 +41,7 @@ def publish(
 
     try:
         with _opened(folder) as ledger:
-            logged = ledger.logged()
+            logged = {run.id for run in ledger.whole()}
             new = [entry for entry in entries(findings, params, model) if entry.id not in logged]
             if not new and not ledger.waiting():
                 return
@@ -69,27 +70,34 @@ def _opened(project: Path) -> Iterator[Ledger]:
         yield Ledger(folder)
 
 
-def _record(ledger: Ledger, entries: Sequence[Entry]) -> Server:
+def _record(ledger: Ledger, entries: Sequence[Entry], *, ask: bool = True) -> Server:
+    """Write offline runs and, if asked, find out the state of the server."""
     ledger.discard({entry.id for entry in entries})
-    process = start(ledger.folder, "iikae.report.recorder")
+    process = start(ledger.folder, "iikae.report.recorder", *["--ask"] * ask)
     process.communicate(json.dumps([asdict(entry) for entry in entries]))
     if process.returncode not in list(Server):
-        raise InputError(f"W&B's client failed: see {ledger.folder / 'iikae.log'}, then run again")
+        said = "".join((ledger.folder / LOG).read_text(errors="replace").splitlines()[-1:])
+        raise InputError(f"W&B's client failed, and the next run will try again: {said}")
     return Server(process.returncode)
 
 
 def _upload(ledger: Ledger, server: Server, patience: float) -> int:
     runs = ledger.waiting()
     if server is Server.READY:
-        with start(
-            ledger.folder, "wandb", "sync", "-n", "8", *(run.name for run in runs)
-        ) as process:
-            try:
-                _watch(process, ledger, patience)
-            finally:
-                process.kill()
+        with TemporaryDirectory() as neutral, _opened(Path(neutral)) as outbox:
+            # The client sends the path at which each table was written, so runs with tables are
+            # written again where the path says nothing. That also lets `wandb/` move first.
+            if tabled := [entry for run in runs if (entry := run.entry()).tables]:
+                _record(outbox, tabled, ask=False)
+            outgoing = {run.id: run for run in [*runs, *outbox.whole()]}
+            arrived = _send(ledger, list(outgoing.values()), patience)
+        for run in runs:
+            if run.id in arrived:
+                run.receipt.touch()
+            else:
+                run.receipt.unlink(missing_ok=True)
     if left := len(ledger.waiting()):
-        cause = server.advice if server else f"the upload failed: see {ledger.folder / 'iikae.log'}"
+        cause = server.advice if server else f"the upload to W&B failed: see {ledger.folder / LOG}"
         raise InputError(
             f"{cause}. {left} runs are safe in {ledger.folder}, and the next experiment or "
             "`iikae wandb sync` uploads them"
@@ -97,11 +105,20 @@ def _upload(ledger: Ledger, server: Server, patience: float) -> int:
     return len(runs)
 
 
-def _watch(process: "subprocess.Popen[str]", ledger: Ledger, patience: float) -> None:
-    """Wait until the upload ends, or stalls."""
-    waiting, since = ledger.waiting(), time.monotonic()
-    while process.poll() is None and time.monotonic() - since < patience:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(0.5)
-        if (left := ledger.waiting()) != waiting:
-            waiting, since = left, time.monotonic()
+def _send(ledger: Ledger, runs: Sequence[OfflineRun], patience: float) -> set[str]:
+    """Run `wandb sync` until it ends or stalls, and return the ids of the runs that arrived."""
+
+    def finished() -> set[str]:
+        return {run.id for run in runs if run.receipt.exists()}
+
+    folders = [str(run.folder) for run in runs]
+    with start(ledger.folder, "wandb", "sync", "-n", "8", *folders) as process:
+        done, since = finished(), time.monotonic()
+        while process.poll() is None and time.monotonic() - since < patience:
+            time.sleep(0.1)
+            if (now := finished()) != done:
+                done, since = now, time.monotonic()
+        process.kill()
+    # The client also marks a run as uploaded when the server refused its metrics.
+    said = (ledger.folder / LOG).read_text(errors="replace")
+    return finished() - set(re.findall(r"ERROR \[[^]]*/(\w+)\]", said))
