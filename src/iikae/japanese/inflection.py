@@ -37,6 +37,8 @@ _VERB_ENDINGS = {
     "volitional": (3, "よう", "しよう", "こよう"),
 }
 _CONJUGATION = re.compile("五段|[上下]一段|[カサ]行変格")
+# 増加いたします and 増加し増収 read well with another verbal noun only.
+_SURU_ONLY = {"noun": "", "run-on": "し"}
 _VOICES = ("passive", "ambiguous", "causative")
 _IRREGULAR_POLITE = ("下さる", "為さる", "仰る", "いらっしゃる", "御座る")
 
@@ -76,7 +78,7 @@ def head_of(word: str, after: str = "。") -> Word | None:
 
 
 def _uninflected(slot: Slot, word: str) -> _Fitted:
-    if slot.kind == "adverb":
+    if slot.kind != "noun":
         return word, ""
     if (head := head_of(word, "を")) is None:
         return None
@@ -95,8 +97,8 @@ def _verb(slot: Slot, word: str) -> _Fitted:
         return None
     if head.lemma in _IRREGULAR_POLITE:
         return None
-    if slot.form == "noun":
-        return (word.removesuffix("する"), "") if head.lemma == "為る" else None
+    if slot.form in _SURU_ONLY:
+        return (word[:-2] + _SURU_ONLY[slot.form], "") if head.lemma == "為る" else None
     if slot.form == "plain":
         return word, ""
     if slot.form in _VOICES:

@@ -9,10 +9,11 @@ from iikae.japanese.fixed import fixed_spans
 from iikae.japanese.script import is_japanese
 from iikae.japanese.words import Word
 
-Kind = Literal["noun", "verb", "adjective", "adverb"]
+Kind = Literal["noun", "verb", "adjective", "adverb", "connective"]
 
 _NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞", "形状詞", "記号"})
 _JOINERS = frozenset("・･=＝/／&＆#＃@＠_")
+_TIME_WORDS = frozenset({"最近", "今回", "今度", "今日", "昨日", "先日", "以前", "結局", "現在"})
 _PLURALS = frozenset({"等", "達"})
 _FORMAL_NOUN = re.compile("[事物為所時際中上下方訳筈儘内他度間前後頃]|積もり|[通辺限余]り")
 _LIGHT_VERBS = frozenset({"為る", "有る", "居る", "成る", "御座る", "致す", "為さる"})
@@ -30,7 +31,7 @@ _EDGE = Word(-1, -1, "", "補助記号", "句点", "", "", "", "", "", "", True)
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """A whole compound noun, a verb with its する, an adjective or an adverb."""
+    """A whole compound noun, a verb with its する, an adjective, an adverb or a connective."""
 
     start: int
     end: int
@@ -64,7 +65,15 @@ def slot_at(words: Sequence[Word], index: int) -> Slot | None:
         return _verb(words, index)
     if word.pos == "形容詞":
         return _adjective(words, index)
-    return _adverb(words, index) if word.pos == "副詞" else None
+    if word.pos == "副詞":
+        return _adverb(words, index)
+    if (
+        word.pos == "接続詞"
+        or word.subpos in ("副助詞", "接続助詞")
+        or word.surface in ("に", "へ")
+    ):
+        return Slot(word.start, word.end, word.surface, "connective", word.base, word.base)
+    return None
 
 
 def _at(words: Sequence[Word], index: int) -> Word:
@@ -93,6 +102,8 @@ def _joins(left: Word, right: Word) -> bool:
 
 
 def _both_nominal(left: Word, right: Word) -> bool:
+    if left.lemma in _TIME_WORDS and right.pos != "接尾辞" and len(right.surface) > 1:
+        return False  # 最近雑誌で is no compound, but 現在地 is one.
     return left.pos in _NOMINAL and right.pos in _NOMINAL and right.subpos != "助動詞語幹"
 
 
@@ -137,7 +148,7 @@ def _is_common(word: Word) -> bool:
 
 def _is_bound_stem(before: Word, word: Word) -> bool:
     """Whether `before` is the first half of a compound, as in 食べ歩く or 安すぎる."""
-    bound = before.pos == "動詞" and before.cform.startswith("連用形")
+    bound = before.pos == "動詞" and before.cform.startswith("連用形") and before.lemma != "為る"
     return before.end == word.start and (bound or before.cform.startswith("語幹"))
 
 
@@ -256,6 +267,8 @@ def _verb_form(verb: Word, after: Word) -> str | None:
             return None
         if after.subpos == "読点":
             return "pause"
+        if verb.lemma == "為る" and after.pos == "名詞":
+            return "run-on"
         joins_freely = after.lemma in ("ます", "たい", "ながら", "つつ", "そう", "易い", "難い")
         return "masu" if adjacent and joins_freely else None
     if shape == "意志推量形":

@@ -35,7 +35,7 @@ class Fit:
     """
 
     def __init__(self, reader: Reader, vocabulary: Iterable[str]) -> None:
-        """Probabilities are normalised over the pieces of `vocabulary`, a small part of the head."""
+        """Only the rows of the head for the pieces of `vocabulary` are computed."""
         self._reader, self._scorer = reader, reader.scorer
         encoded = reader.encode([*vocabulary, *_KANA], inside=True)
         pieces = sorted({piece for ids in encoded for piece in ids})
@@ -63,9 +63,8 @@ class Fit:
         gains -= (self._normaliser(features) - self._normaliser(self._blank))[rows]
         lengths = torch.tensor([len(ids) for ids in encoded], device=gains.device)
         means = torch.segment_reduce(gains, "mean", lengths=lengths).tolist()
-        return [
-            0.0 if reader.unknown in ids else mean for ids, mean in zip(encoded, means, strict=True)
-        ]
+        readable = (reader.unknown not in ids for ids in encoded)
+        return [mean if read else 0.0 for mean, read in zip(means, readable, strict=True)]
 
     @cached_property
     def _blank(self) -> Tensor:

@@ -21,6 +21,8 @@ from iikae.japanese.words import words
 USUAL_WINDOW = 24
 USUAL_TOP = 4
 
+_KINDS_IN_TURN = (("noun", "verb", "adjective"), ("adverb",), ("connective",))
+"""The later kinds say less, and are edited only when a text has too few of the earlier ones."""
 _LONG_TEXT = 60
 """A text of this many words has places to spare, so its edits must fit better."""
 _LEAST_FIT = -3.0
@@ -51,10 +53,10 @@ def _usual_edits(passage: Passage) -> int:
 
 
 def _targets(passage: Passage) -> Iterator[Target]:
-    """The words that have synonyms here, at random. Adverbs carry least, so they come last."""
+    """The words that have synonyms here, at random within each group of kinds."""
     slots = editable(passage.text, passage.words)
-    for last in (False, True):
-        group = [slot for slot in slots if (slot.kind == "adverb") == last]
+    for kinds in _KINDS_IN_TURN:
+        group = [slot for slot in slots if slot.kind in kinds]
         for slot in at_random(group, passage.random):
             if thesaurus.synonyms(passage.text, slot):
                 yield target_at(passage, slot)
