@@ -148,7 +148,8 @@ def _is_common(word: Word) -> bool:
 
 def _is_bound_stem(before: Word, word: Word) -> bool:
     """Whether `before` is the first half of a compound, as in 食べ歩く or 安すぎる."""
-    bound = before.pos == "動詞" and before.cform.startswith("連用形") and before.lemma != "為る"
+    runs_on = before.lemma == "為る" and word.pos == "名詞"
+    bound = before.pos == "動詞" and before.cform.startswith("連用形") and not runs_on
     return before.end == word.start and (bound or before.cform.startswith("語幹"))
 
 

@@ -1,0 +1,62 @@
+import pytest
+
+from iikae.japanese.slots import editable
+from iikae.japanese.words import words
+
+
+def content(text):
+    return [slot.base for slot in editable(text, words(text)) if slot.kind != "connective"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("携帯電話の価格が高かった", ["携帯電話", "価格", "高い"]),
+        ("売上が増加しました", ["売上", "増加する"]),
+        ("静かな部屋でがっかりした", ["静かだ", "部屋", "がっかりする"]),
+        ("使い方を感じた", ["使い方", "感じる"]),
+        ("子供たちの店", ["子供", "店"]),
+        ("最近雑誌で", ["最近", "雑誌"]),
+    ],
+)
+def test_whole_units_in_their_dictionary_forms(text, expected):
+    assert content(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "三百円と１０時間",
+        "田中さんと東京大学",
+        "ロボット・アニメ",
+        "Google マップ",
+        "『家族の物語』と「白い恋人」",
+        "https://example.com/価格/商品",
+        "#今日の料理",
+        "京都府京都市中京区寺町通御池上る",
+        "〒100-0001 緑の丘",
+        "それに関して",
+        "それについて",
+        "それを通じて",
+        "それかもしれない",
+        "しなければならない",
+        "せざるを得ない",
+        "ありがとうございます",
+        "よろしくお願いします",
+        "それを手に入れた",
+        "それが気になる",
+        "してみる",
+        "してほしい",
+        "し始める",
+        "それがない",
+        "そのことのため",
+    ],
+)
+def test_what_is_left_alone(text):
+    assert content(text) == []
+
+
+def test_a_potential_is_not_filed_under_its_verb():
+    text = "読めるし、見れるし、わかる"
+    lemmas = [slot.lemma for slot in editable(text, words(text)) if slot.kind == "verb"]
+    assert lemmas == ["読める", "見れる", "分かる"]
