@@ -56,7 +56,7 @@ def test_the_end_of_a_long_text_decides_unless_the_recipe_truncates(bert):
 @pytest.mark.parametrize("name", LOOP_RECIPES)
 def test_a_restored_classifier_gives_the_same_bits_for_a_text_in_any_company(bert, name):
     fitted = finetune(bert, replace(LOOP_RECIPES[name], epochs=1), examples(3), examples(2), seed=0)
-    texts = ["", "犬が走る。" * 200, "猫", "電話の料金は高い。"]
+    texts = ["", "犬が走る。" * 200, "猫", "電話の料金は高い。", examples(2).texts[1]]
     restored = restore(fitted.state())
     alone = np.concatenate([restored.probabilities([text]) for text in texts])
     assert np.array_equal(alone, fitted.probabilities(texts))

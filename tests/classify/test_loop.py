@@ -129,8 +129,8 @@ def test_the_seed_alone_decides_the_weights(bert, name, dtype):
 
 
 def test_frozen_layers_run_once_over_epochs_and_seeds(bert):
-    settings, cache = recipe("finetune", layers=1, epochs=2), StateCache(2**20)
-    network, passes = network_of(bert, settings, cache=cache), []
+    settings = recipe("finetune", layers=1, epochs=2)
+    network, passes = network_of(bert, settings), []
     network.frozen.encoder.layers[0].register_forward_hook(lambda *_: passes.append(1))
     for seed in (0, 1):
         run_loop(network, settings, corpus(12), corpus(6, seed=1), seed=seed)
@@ -138,14 +138,30 @@ def test_frozen_layers_run_once_over_epochs_and_seeds(bert):
 
 
 def test_the_cache_forgets_what_was_used_longest_ago():
-    cache = StateCache(80)
-    for key in "ab":
-        cache.put(key, torch.zeros(10))
-    cache.get("a")
-    cache.put("c", torch.zeros(10))
-    cache.put("too large", torch.zeros(21))
-    assert [key for key in ("a", "b", "c", "too large") if cache.get(key) is not None] == ["a", "c"]
+    cache, computed = StateCache(80), []
+
+    def compute(windows):
+        computed.extend(windows)
+        return enumerate(torch.zeros(21 if window == "L" else 10) for window in windows)
+
+    for windows in ["aba", "a", "c", "L", "ac", "L", "b"]:  # Two fit, and L never does.
+        assert len(cache.fetch("kind", windows, compute)) == len(windows)
+    assert "".join(computed) == "abcLLb"
     assert cache.used == 80
+
+
+def test_what_other_trainings_left_in_the_cache_changes_nothing(bert):
+    encoder, runtime = Encoder(bert), Runtime(torch.device("cpu"), torch.bfloat16)
+    frozen, shared = encoder.frozen(runtime), StateCache(2**20)
+    changes = [{"layers": 1}, {"layers": 2}, {"depth": 1}, {"layers": 1, "pooling": "cls"}]
+    for count, change in enumerate(changes, 6):
+        settings, results = recipe("finetune", epochs=1, **change), []
+        for cache in (shared, StateCache(0)):
+            options = {"classes": 3, "vocabulary": (), "cache": cache}
+            network = Network(encoder, frozen, runtime, settings, **options)
+            run_loop(network, settings, corpus(count), None, seed=0)
+            results.append(network.trained())
+        assert same(*results)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Fine-tuning a pretrained encoder on texts: the loop's recipes as classifiers."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -20,9 +20,6 @@ from iikae.pretrained.models import Pretrained, load, load_pinned
 from iikae.pretrained.runtime import Runtime
 from iikae.pretrained.windows import token_windows
 
-HeldOut = tuple[NDArray[np.float64], NDArray[np.int64]]
-"""The logits and the targets of texts that were not trained on."""
-
 _TEXTS_AT_ONCE = 2048
 _FOLDS = 3
 _ENOUGH_HELD_OUT = 100
@@ -38,13 +35,17 @@ class Finetuned:
     """For inference."""
     scale: float = 1.0
     """What calibration multiplies the logits by."""
+    validated: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """The validation texts' logits, which the loop has already computed."""
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        logits = np.empty((len(texts), len(self.labels)))
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            part = slice(start, start + _TEXTS_AT_ONCE)
-            logits[part] = self.network.logits(_windows(self.model, self.settings, texts[part]))
-        return logits
+        known = dict(self.validated)
+        unseen = [text for text in dict.fromkeys(texts) if text not in known]
+        for start in range(0, len(unseen), _TEXTS_AT_ONCE):
+            part = unseen[start : start + _TEXTS_AT_ONCE]
+            logits = self.network.logits(_windows(self.model, self.settings, part))
+            known.update(zip(part, logits.double().numpy(), strict=True))
+        return np.array([known[text] for text in texts]).reshape(-1, len(self.labels))
 
     def probabilities(self, texts: Sequence[str]) -> NDArray[np.float64]:
         return torch.from_numpy(self.logits(texts) * self.scale).softmax(1).numpy()
@@ -76,10 +77,13 @@ def finetune(
         validation = validation.take(known) if known else None
     fit = partial(_fit, load(model), settings, labels, seed=seed)
     try:
-        held_out = (
-            _cross_validate(fit, train, labels) if settings.calibrate and not validation else None
-        )
-        fitted, validated = fit(train, validation)
+        fitted = fit(train, validation)
+        if not settings.calibrate:
+            return fitted
+        if validation is None:
+            logits, targets = _cross_validate(fit, train, labels)
+        else:
+            logits, targets = fitted.logits(validation.texts), _targets(validation, labels)
     except (RuntimeError, MemoryError) as error:
         if not out_of_memory(error):
             raise
@@ -87,9 +91,7 @@ def finetune(
             f"{model} ran out of memory, and smaller micro-batches cannot help: "
             "lower layers, max_tokens or windows, or choose a smaller model"
         ) from None
-    if settings.calibrate and (scores := held_out or validated):
-        return replace(fitted, scale=calibrate(*scores).scale)
-    return fitted
+    return replace(fitted, scale=calibrate(logits, np.array(targets, dtype=np.int64)).scale)
 
 
 def _fit(
@@ -100,7 +102,7 @@ def _fit(
     validation: Examples | None,
     *,
     seed: int,
-) -> tuple[Finetuned, HeldOut | None]:
+) -> Finetuned:
     def tokenized(examples: Examples) -> Tokenized:
         return Tokenized(_windows(model, settings, examples.texts), _targets(examples, labels))
 
@@ -109,26 +111,27 @@ def _fit(
     network = _network(model, settings, labels, sorted(vocabulary), SHARED_CACHE)
     history, logits = run_loop(network, settings, training, validating, seed=seed)
     fitted = Finetuned(model, settings, labels, history, network.for_inference())
-    if logits is None or validating is None:
-        return fitted, None
-    return fitted, (logits.double().numpy(), np.array(validating.targets))
+    if validation is None or logits is None:
+        return fitted
+    validated = dict(zip(validation.texts, logits.double().numpy(), strict=True))
+    return replace(fitted, validated=validated)
 
 
 def _cross_validate(
-    fit: Callable[[Examples, None], tuple[Finetuned, object]],
+    fit: Callable[[Examples, None], Finetuned],
     train: Examples,
     labels: Sequence[str],
-) -> HeldOut:
-    """Score original texts with trainings that left them out, until there are enough scores."""
+) -> tuple[NDArray[np.float64], list[int]]:
+    """Logits and targets of original texts, from trainings that left them out."""
     folds = assign_folds(train.labels, train.sources, _FOLDS)
     logits, targets = [np.empty((0, len(labels)))], list[int]()
     for fold in range(_FOLDS):
         left_out = train.take(np.flatnonzero((folds == fold) & train.original).tolist())
         if left_out and len(targets) < _ENOUGH_HELD_OUT:
             rest = train.take(np.flatnonzero(folds != fold).tolist())
-            logits.append(fit(rest, None)[0].logits(left_out.texts))
+            logits.append(fit(rest, None).logits(left_out.texts))
             targets += _targets(left_out, labels)
-    return np.concatenate(logits), np.array(targets, dtype=np.int64)
+    return np.concatenate(logits), targets
 
 
 def restore(state: State) -> Finetuned:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -21,19 +21,31 @@ class StateCache:
         self._states: OrderedDict[Hashable, Tensor] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable) -> Tensor | None:
+    def fetch(
+        self,
+        kind: Hashable,
+        windows: Sequence[Window],
+        compute: Callable[[Sequence[Window]], Iterable[tuple[int, Tensor]]],
+    ) -> list[Tensor]:
+        """Each window's state of this `kind`. `compute` gets the windows that are not here."""
         with self._lock:
-            if key in self._states:
-                self._states.move_to_end(key)
-            return self._states.get(key)
+            known = {w: self._states[kind, w] for w in windows if (kind, w) in self._states}
+            for window in known:
+                self._states.move_to_end((kind, window))
+        if missing := [window for window in dict.fromkeys(windows) if window not in known]:
+            for index, state in compute(missing):
+                known[missing[index]] = self._keep((kind, missing[index]), state)
+        return [known[window] for window in windows]
 
-    def put(self, key: Hashable, state: Tensor) -> None:
+    def _keep(self, key: Hashable, state: Tensor) -> Tensor:
         with self._lock:
             if key not in self._states and state.nbytes <= self.budget:
-                self._states[key] = state.clone()  # A view would keep its whole batch alive.
+                # A view would keep its whole batch alive.
+                self._states[key] = state = state.clone()
                 self.used += state.nbytes
             while self.used > self.budget:
                 self.used -= self._states.popitem(last=False)[1].nbytes
+        return state
 
 
 SHARED_CACHE = StateCache(1536 * 2**20)
@@ -52,17 +64,18 @@ class FrozenLayers:
     def __call__(self, windows: Sequence[Window]) -> list[Tensor]:
         """What the layers that train take in: each window's states, or else its ids."""
         if self.depth is None:
-            return [torch.tensor(window) for window in windows]
-        keys = {window: (self.encoder, self.depth, window) for window in windows}
-        known = {w: state for w, key in keys.items() if (state := self.cache.get(key)) is not None}
-        missing = [window for window in keys if window not in known]
-        ids = [torch.tensor(window) for window in missing]
-        for index, state in steadily(self._run, ids, self.runtime.device):
-            known[missing[index]] = state
-            self.cache.put(keys[missing[index]], state)
-        return [known[window] for window in windows]
+            return _ids(windows)
+        return self.cache.fetch(
+            (self.encoder, self.depth),
+            windows,
+            lambda missing: steadily(self._run, _ids(missing), self.runtime.device),
+        )
 
     def _run(self, ids: Tensor, layout: Layout) -> Sequence[Tensor]:
         hidden = self.encoder.embeddings.embed(ids, layout)
         hidden = run_layers(list(self.encoder.layers)[: self.depth], hidden, layout)
         return hidden.to("cpu", self.runtime.dtype).split(layout.sizes)
+
+
+def _ids(windows: Sequence[Window]) -> list[Tensor]:
+    return [torch.tensor(window) for window in windows]

@@ -28,14 +28,19 @@ class UntrainedFeatures:
     """
 
     def __init__(self, network: Network, texts: Sequence[Windows]) -> None:
-        windows = list(dict.fromkeys(window for text in texts for window in text))
-        self._rows = {window: row for row, window in enumerate(windows)}
-        self._features = network.for_inference().features([[window] for window in windows])
+        windows = [window for text in texts for window in text]
+        frozen, reader = network.frozen, network.for_inference()
+        features = frozen.cache.fetch(
+            (frozen.encoder, frozen.depth, len(network.layers), network.pooling),
+            windows,
+            lambda missing: enumerate(reader.features([[window] for window in missing])),
+        )
+        self._features = dict(zip(windows, features, strict=True))
         self.whole = torch.stack([self.of(text) for text in texts])
 
     def of(self, windows: Windows) -> Tensor:
         lengths = torch.tensor([len(window) for window in windows])
-        features = self._features[[self._rows[window] for window in windows]]
+        features = torch.stack([self._features[window] for window in windows])
         return (features * (lengths / lengths.sum())[:, None]).sum(0)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 class LoopSettings:
     """Everything that the loop is told. `config.loop.LoopOverrides` describes each field."""
 
-    layers: int | Literal["all"] = 4
+    layers: int | Literal["all"] = 6
     depth: int | None = None
     max_tokens: int = 128
     truncate: bool = False
@@ -20,8 +20,8 @@ class LoopSettings:
     head_learning_rate: float = 3e-5
     schedule: Literal["constant", "linear"] = "linear"
     batch_size: int = 16
-    epochs: int = 4
-    patience: int = 3
+    epochs: int = 3
+    patience: int = 2
     dropout: float = 0.1
     attention_dropout: float = 0.0
     balance: bool = True
