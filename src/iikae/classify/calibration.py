@@ -10,50 +10,60 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 _SCALE_SPREAD = 0.7
-_BIAS_SPREAD = 2.0
+_WEIGHT_SPREAD = 1.0
+_TILT_SPREAD = 1.0
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """The probabilities are `softmax(scale * scores + bias)`."""
+    """The logits are the weighted sum of the classifiers' scores, plus `bias`."""
 
-    scale: float
+    weights: NDArray[np.float64]
     bias: NDArray[np.float64]
-    loss: float
-    """The mean cross entropy of the held-out texts."""
+
+    @property
+    def scale(self) -> float:
+        """For a single classifier, the inverse of its temperature."""
+        return float(self.weights.sum())
+
+    def log_probabilities(self, scores: NDArray[np.floating]) -> NDArray[np.float64]:
+        return np.asarray(log_softmax(np.tensordot(self.weights, scores, 1) + self.bias, axis=1))
 
 
-def calibrate(
+def calibrate(scores: NDArray[np.floating], targets: NDArray[np.integer]) -> Calibration:
+    """Fit a temperature to the logits of texts that were held out."""
+    return stack(scores[None], targets, np.ones(len(targets)), [1.0], np.ones(scores.shape[1]))
+
+
+def stack(
     scores: NDArray[np.floating],
     targets: NDArray[np.integer],
-    *,
-    weights: NDArray[np.floating] | None = None,
-    usual_scale: float = 1.0,
-    with_bias: bool = False,
+    weights: NDArray[np.floating],
+    usual: Sequence[float],
+    sizes: NDArray[np.floating],
 ) -> Calibration:
-    """Fit a temperature, and on request a bias a label, to scores of texts that were held out.
+    """Weigh classifiers by their held-out `scores[classifier, text, label]`.
 
-    A weak prior around `usual_scale` keeps the answer sane for a handful of texts, or none.
+    Priors around the `usual` weights keep the answer sane for a handful of texts, or none. The bias
+    is a multiple of the classes' log sizes, which undoes any leaning towards the large ones.
     """
-    weights = np.ones(len(targets)) if weights is None else weights
-    truth = np.eye(scores.shape[1])[targets]
+    tilt = np.log(sizes) - np.log(sizes).mean()
+    truth = targets[:, None] == np.arange(len(sizes))
+    spreads = np.r_[_TILT_SPREAD, _SCALE_SPREAD, np.full(len(usual), _WEIGHT_SPREAD)]
 
-    def cross_entropy(point: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        scaled = usual_scale * np.exp(point[0]) * scores
-        logs = log_softmax(scaled + point[1:], axis=1)
-        errors = (np.exp(logs) - truth) * weights[:, None]
-        gradient = np.r_[(errors * scaled).sum(), errors.sum(0) * with_bias]
-        return -float(weights @ (logs * truth).sum(1)), gradient
+    def at(point: NDArray[np.float64]) -> Calibration:
+        return Calibration(np.exp(point[1] + point[2:]) * usual, point[0] * tilt)
 
     def objective(point: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        loss, gradient = cross_entropy(point)
-        return loss + float(precision @ point**2) / 2, gradient + precision * point
+        calibration = at(point)
+        logs = calibration.log_probabilities(scores)
+        errors = (np.exp(logs) - truth) * weights[:, None]
+        slopes = calibration.weights * np.tensordot(scores, errors, 2)
+        loss = -weights @ logs[truth] + ((point / spreads) ** 2).sum() / 2
+        return loss, np.r_[errors.sum(0) @ tilt, slopes.sum(), slopes] + point / spreads**2
 
-    precision = np.r_[_SCALE_SPREAD, np.full(scores.shape[1], _BIAS_SPREAD)] ** -2.0
-    bounds = [(-5, 5)] + [(None, None)] * scores.shape[1]
-    best = minimize(objective, np.zeros(len(precision)), jac=True, bounds=bounds).x
-    loss = cross_entropy(best)[0] / max(weights.sum(), 1e-9)
-    return Calibration(usual_scale * float(np.exp(best[0])), best[1:], loss)
+    bounds = [(-6, 6)] * len(spreads)
+    return at(minimize(objective, np.zeros(len(spreads)), jac=True, bounds=bounds).x)
 
 
 def assign_folds(labels: Sequence[str], sources: Sequence[int], count: int) -> NDArray[np.int64]:

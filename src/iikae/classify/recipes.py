@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from iikae.classify.blend import fit_blend
+from iikae.classify.blending import fit_blend
 from iikae.classify.examples import Examples, Fitted
 from iikae.config.loop_recipes import LOOP_RECIPES
 from iikae.config.recipe import Recipe
@@ -22,4 +22,4 @@ def train(
 
         settings = recipe.loop_settings(recipe.recipe)
         return finetune(recipe.models[0], settings, train, validation, seed=seed)
-    return fit_blend(train)
+    return fit_blend(recipe, train, unlabelled, try_variants=augment)

@@ -1,18 +1,58 @@
-"""Ridge regression on one-hot labels, with the scores that each text gets when it is held out."""
+"""Weighted ridge regression on many targets at once, in time linear in the data."""
 
-from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
+from scipy.sparse.linalg import LinearOperator, cg
 
-Floats = NDArray[np.floating]
-Ints = NDArray[np.integer]
-Features = sparse.csr_array | Floats
+Floats: TypeAlias = NDArray[np.floating]
+Features: TypeAlias = sparse.csr_array | Floats
+
+_MOST_ROWS_EXACTLY = 1500
+_MOST_STEPS = 50
 
 
-def gram(features: Features) -> Floats:
-    """Every pair of rows' dot product."""
+def ridge(
+    features: Features, targets: Floats, weights: Floats, penalty: float
+) -> tuple[Floats, Floats]:
+    """The coefficients and the intercept that predict `targets` less their mean."""
+    shares = weights / weights.sum()
+    solve = _solve_exactly if len(targets) <= _MOST_ROWS_EXACTLY else _solve_iteratively
+    duals = solve(features, targets - shares @ targets, shares, penalty / weights)
+    coefficients = features.T @ duals.astype(np.float32)
+    return coefficients, -(shares @ (features @ coefficients))
+
+
+def _solve_exactly(features: Features, targets: Floats, shares: Floats, noise: Floats) -> Floats:
+    kernel = _gram(features).astype(np.float64)
+    kernel -= shares @ kernel
+    kernel -= (kernel @ shares)[:, None]
+    kernel[np.diag_indices_from(kernel)] += noise
+    duals: Floats = linalg.cho_solve(linalg.cho_factor(kernel), targets)
+    return duals
+
+
+def _solve_iteratively(
+    features: Features, targets: Floats, shares: Floats, noise: Floats
+) -> Floats:
+    def centred(duals: Floats) -> Floats:
+        balanced: Floats = duals - shares[:, None] * duals.sum(0)
+        return balanced
+
+    def multiply(flat: Floats) -> Floats:
+        duals = flat.reshape(targets.shape)
+        scores = features @ (features.T @ centred(duals).astype(np.float32))
+        return np.ravel(scores - shares @ scores + noise[:, None] * duals)
+
+    system = LinearOperator((targets.size, targets.size), multiply, dtype=np.float64)
+    scaling = sparse.diags_array(np.repeat(1 / (1 + noise), targets.shape[1]))
+    duals = cg(system, targets.ravel(), rtol=0.01, maxiter=_MOST_STEPS, M=scaling)[0]
+    return centred(duals.reshape(targets.shape))
+
+
+def _gram(features: Features) -> Floats:
     if isinstance(features, np.ndarray):
         return features @ features.T
     # A sparse product costs the square of a column's count, so common columns go through BLAS.
@@ -21,23 +61,3 @@ def gram(features: Features) -> Floats:
     dense, rare = features[:, common].toarray(), features[:, ~common]
     product: Floats = dense @ dense.T + (rare @ rare.T).toarray()
     return product
-
-
-@dataclass(frozen=True)
-class Solution:
-    duals: Floats
-    """Each row's share in each label's weights."""
-    held_out: Floats
-    """Each row's scores from a model that saw no row of its source."""
-
-
-def solve_exactly(kernel: Floats, noise: Floats, targets: Floats, sources: Ints) -> Solution:
-    """One inverse gives the fit and every leave-one-source-out fit, in cubic time."""
-    inverse = linalg.inv(kernel + np.diag(noise), assume_a="pos", check_finite=False)
-    duals = inverse @ targets
-    residuals = duals / np.diag(inverse)[:, None]
-    names, counts = np.unique(sources, return_counts=True)
-    for name in names[counts > 1]:
-        rows = np.flatnonzero(sources == name)
-        residuals[rows] = np.linalg.solve(inverse[np.ix_(rows, rows)], duals[rows])
-    return Solution(duals, targets - residuals)

@@ -13,7 +13,7 @@ class Recipe(LoopOverrides):
     """A named way to train, with its model and, for the loop's recipes, changes to the loop."""
 
     recipe: Literal["auto", "linear", "probe", "finetune", "paper-sgd", "paper-last-layer"] = "auto"
-    """`linear` reads n-grams, `probe` a frozen encoder, and `auto` blends them by cross-validation."""
+    """`linear` reads n-grams, `probe` a frozen encoder, and `auto` blends the two."""
     model: str | None = Field(None, min_length=1)
     """A folder or a Hugging Face name. The default is the multilingual MiniLM."""
 

@@ -1,0 +1,118 @@
+"""Fitting a blend: read the texts once, cross-validate each choice, and keep the best."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from iikae.classify.blend import Blend
+from iikae.classify.calibration import assign_folds
+from iikae.classify.examples import Examples
+from iikae.classify.experts import NGRAMS, Expert, Lesson, Rule, encoder_experts
+from iikae.classify.ngrams import Vocabulary
+from iikae.classify.panel import FOLDS, Assessment, Panel
+from iikae.classify.ridge import Features
+from iikae.config.recipe import Recipe
+
+if TYPE_CHECKING:
+    from iikae.classify.meanings import Meanings
+
+_MOST_NGRAMS = 400_000
+_MOST_COEFFICIENTS = 16_000_000
+_AUTO_WINDOWS = 3
+# One temperature needs fewer held-out texts than the weights of a blend do.
+_ENOUGH_HELD_OUT = {"linear": 100, "probe": 1000, "auto": 1000}
+
+
+def fit_blend(
+    recipe: Recipe,
+    examples: Examples,
+    unlabelled: Sequence[str] = (),
+    *,
+    try_variants: bool = False,
+) -> Blend:
+    """With `try_variants`, variants are learned from only if they lower the held-out loss."""
+    labels = tuple(sorted(set(examples.labels)))
+    vocabulary, meanings, panel = _read(recipe, [*examples.texts, *unlabelled], labels)
+    folds = assign_folds(examples.labels, examples.sources, FOLDS)
+    lesson, originals = _lessons(examples, labels)
+    enough = _ENOUGH_HELD_OUT[recipe.recipe]
+    findings: dict[str, Any] = {}
+
+    def without(lesson: Lesson, fold: int) -> Lesson:
+        return lesson.take(folds[lesson.rows] != fold)
+
+    assessment = panel.assess(originals, folds, lambda fold: without(lesson, fold), enough)
+    if try_variants and not all(examples.original):
+        plain = panel.assess(originals, folds, lambda fold: without(originals, fold), enough)
+        findings["variants_used"] = assessment.beats(plain)
+        if not findings["variants_used"]:
+            lesson, assessment = originals, plain
+    if unlabelled:
+        pool, teacher = len(examples) + np.arange(len(unlabelled)), assessment.calibration
+        taught = panel.assess(
+            originals, folds, lambda f: panel.self_taught(without(lesson, f), pool, teacher), enough
+        )
+        findings["unlabelled_used"] = not assessment.beats(taught)
+        if findings["unlabelled_used"]:
+            lesson, assessment = panel.self_taught(lesson, pool, teacher), taught
+
+    rules = _combine(assessment, panel.fit(lesson))
+    bias = assessment.calibration.bias
+    return Blend(labels, vocabulary, meanings, rules, bias, _describe(assessment) | findings)
+
+
+def _read(
+    recipe: Recipe, texts: Sequence[str], labels: Sequence[str]
+) -> tuple[Vocabulary | None, "Meanings | None", Panel]:
+    vocabulary = meanings = None
+    experts: list[Expert] = []
+    reading: dict[str, Features] = {}
+    if recipe.recipe != "probe":
+        most = min(_MOST_NGRAMS, _MOST_COEFFICIENTS // len(labels))
+        vocabulary, reading["ngrams"] = Vocabulary.learn(texts, most)
+        experts.append(NGRAMS)
+    if recipe.models:
+        from iikae.classify.meanings import Meanings
+        from iikae.pretrained.models import load
+
+        windows = _AUTO_WINDOWS if recipe.recipe == "auto" else None
+        meanings, features = Meanings.learn(load(recipe.models[0]), windows, texts)
+        reading |= features
+        experts += encoder_experts(meanings.contrast(labels))
+    return vocabulary, meanings, Panel(experts, reading)
+
+
+def _lessons(examples: Examples, labels: Sequence[str]) -> tuple[Lesson, Lesson]:
+    """All rows, with variants sharing their sources' weight, and the originals alone."""
+    numbers = {label: number for number, label in enumerate(labels)}
+    classes = np.array([numbers[label] for label in examples.labels])
+    original = np.array(examples.original)
+    families = np.unique(np.c_[examples.sources, classes], axis=0, return_inverse=True)[1]
+    shares = np.bincount(families, original).clip(min=1) / np.bincount(families)
+    everything = Lesson(np.arange(len(examples)), classes, shares[families], len(labels))
+    return everything, replace(everything, shares=np.ones(len(examples))).take(original)
+
+
+def _combine(assessment: Assessment, rules: Sequence[Rule]) -> dict[str, Rule]:
+    """Fold the experts' weights into their rules, and add up the rules that read the same."""
+    combined: dict[str, Rule] = {}
+    weights = assessment.calibration.weights
+    for expert, weight, rule in zip(assessment.experts, weights, rules, strict=True):
+        coefficients, intercept = weight * rule.coefficients, weight * rule.intercept
+        if earlier := combined.get(expert.reads):
+            coefficients += earlier.coefficients
+            intercept += earlier.intercept
+        combined[expert.reads] = Rule(coefficients.astype(np.float32), intercept, rule.emphasis)
+    return combined
+
+
+def _describe(assessment: Assessment) -> dict[str, Any]:
+    weights = zip(assessment.experts, assessment.calibration.weights, strict=True)
+    held_out = len(assessment.held_out.rows)
+    return {
+        "held_out_texts": held_out,
+        "balanced_accuracy": round(assessment.balanced_accuracy, 4) if held_out else None,
+        "weights": {expert.name: round(float(weight), 3) for expert, weight in weights},
+    }
