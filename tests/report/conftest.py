@@ -17,6 +17,7 @@ from iikae.config.corpus import SplitParams
 from iikae.corpus.audit import audit
 from iikae.corpus.reading import read_documents
 from iikae.corpus.splits import make_splits
+from iikae.report import tracking
 from iikae.report.findings import Findings
 
 PARAMS = {
@@ -212,7 +213,8 @@ class Handler(BaseHTTPRequestHandler):
         if status == "hang":
             self.server.closing.wait()
             return
-        reply = json.dumps({} if status else self.server.answer(self.path, body)).encode()
+        refusal = {"errors": [{"message": f"status {status}"}]}
+        reply = json.dumps(refusal if status else self.server.answer(self.path, body)).encode()
         self.send_response(status or 200)
         self.send_header("Content-Length", str(len(reply)))
         self.end_headers()
@@ -231,6 +233,7 @@ def server(monkeypatch, logged_out):
         threading.Thread(target=wandb.serve_forever, args=[0.05], daemon=True).start()
         monkeypatch.setenv("WANDB_BASE_URL", wandb.url)
         monkeypatch.setenv("WANDB_API_KEY", wandb.key)
+        monkeypatch.setattr(tracking, "ANSWER_SECONDS", 60)  # A busy machine is no outage.
         yield wandb
         wandb.closing.set()
         wandb.shutdown()

@@ -110,10 +110,11 @@ def test_text_and_the_model_leave_on_request(findings, tmp_path, server):
     ("fault", "patience", "cause"),
     [
         (lambda path: "hang", 20, "does not answer"),
+        (lambda path: 401, 20, "did not accept the login"),
         (lambda path: 503 if path.endswith("file_stream") else None, 2, "upload to W&B failed"),
         (lambda path: 400 if path.endswith("file_stream") else None, 20, "upload to W&B failed"),
     ],
-    ids=["silent", "down halfway", "refusing halfway"],
+    ids=["silent", "stale key", "down halfway", "refusing halfway"],
 )
 def test_an_outage_loses_nothing(
     findings, tmp_path, server, monkeypatch, caplog, iikae, fault, patience, cause
@@ -121,12 +122,15 @@ def test_an_outage_loses_nothing(
     monkeypatch.setattr(tracking, "PATIENCE", patience)
     monkeypatch.setattr(tracking.log, "handlers", [caplog.handler])
     monkeypatch.setattr(tracking.log, "propagate", False)
+    monkeypatch.setenv("WANDB_SILENT", "true")
+    monkeypatch.setattr(tracking, "ANSWER_SECONDS", 1 if cause == "does not answer" else 60)
     server.fault = fault
     publish(replace(findings, trials=findings.trials[3:4]), WandbParams(), tmp_path)
     assert cause in caplog.text
-    assert "2 runs are safe" in caplog.text
+    assert "wandb (2)" in caplog.text
 
     server.fault = lambda path: None
+    monkeypatch.setattr(tracking, "ANSWER_SECONDS", 60)
     (tmp_path / "elsewhere").mkdir()
     moved = (tmp_path / "wandb").rename(tmp_path / "elsewhere" / "wandb").parent
     assert iikae("wandb", "sync", moved).out == "Uploaded 2 runs.\n"

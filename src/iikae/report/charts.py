@@ -40,7 +40,7 @@ class Axis:
     @classmethod
     def around(cls, values: Iterable[float]) -> Self:
         ordered = sorted(values)
-        locator = MaxNLocator(4, steps=[1, 2, 5, 10])
+        locator = MaxNLocator(5, steps=[1, 2, 5, 10])
         return cls([float(tick) for tick in locator.tick_values(ordered[0], ordered[-1])])
 
     def at(self, value: float) -> str:

@@ -47,7 +47,9 @@ class Server(IntEnum):
 def start(folder: Path, module: str, *arguments: str) -> "subprocess.Popen[str]":
     """Start a module that uses the client, for the `wandb/` folder at `folder`."""
     inherited = {name: value for name, value in os.environ.items() if name not in _ANOTHER_RUN}
-    places = {
+    own = {
+        "WANDB_SILENT": "false",  # Its messages are the only sign of some failed uploads.
+        "WANDB_QUIET": "false",
         "WANDB_DIR": str(folder.parent),
         "WANDB_USE_DOT_WANDB": "false",
         # Tables wait here for their upload, so they last exactly as long as their runs.
@@ -57,7 +59,7 @@ def start(folder: Path, module: str, *arguments: str) -> "subprocess.Popen[str]"
         return subprocess.Popen(
             [sys.executable, "-P", "-m", module, *arguments],
             cwd=folder,
-            env=inherited | QUIET | places,
+            env=inherited | QUIET | own,
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,

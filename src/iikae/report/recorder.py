@@ -1,4 +1,7 @@
-"""Write standard input's entries as offline W&B runs, and with --ask exit with the server's state."""
+"""Write the entries on standard input as offline runs, then exit with the state of the server.
+
+The argument is how many seconds the server has to answer. With 0 it is not asked.
+"""
 
 import json
 import os
@@ -11,8 +14,6 @@ from wandb.errors import AuthenticationError
 
 from iikae.report.client import Server
 from iikae.report.ledger import Entry, Ledger
-
-ANSWER_SECONDS = 3
 
 
 def record(entry: Entry) -> None:
@@ -40,28 +41,25 @@ def record(entry: Entry) -> None:
         run.summary.update(entry.summary)
 
 
-def server_state() -> Server:
-    if not wandb.login(prompt=False, verify=False):
-        return Server.NOT_LOGGED_IN
-    deadline = Timer(ANSWER_SECONDS, os._exit, [Server.UNREACHABLE])
+def server_state(seconds: float) -> Server:
+    deadline = Timer(seconds, os._exit, [Server.UNREACHABLE])
     deadline.start()
     try:
-        wandb.login(prompt=False)
+        return Server.READY if wandb.login(prompt=False) else Server.NOT_LOGGED_IN
     except AuthenticationError:
         return Server.REFUSED
     finally:
         deadline.cancel()
-    return Server.READY
 
 
-def main() -> Server:
+def main(seconds: float) -> Server:
     entries = [Entry(**values) for values in json.load(sys.stdin)]
     for entry in entries:
         record(entry)
     wandb.teardown()  # Only now are the runs' files sure to be complete.
     Ledger(Path.cwd()).complete({entry.id: entry for entry in entries})
-    return server_state() if "--ask" in sys.argv else Server.READY
+    return server_state(seconds) if seconds else Server.READY
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(float(sys.argv[1])))

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+ANSWER_SECONDS = 4.0
+"""How long an experiment waits for the server's first answer."""
 PATIENCE = 20.0
 """An experiment stops uploading when no run has arrived for this many seconds."""
 
@@ -45,7 +47,7 @@ def publish(
             new = [entry for entry in entries(findings, params, model) if entry.id not in logged]
             if not new and not ledger.waiting():
                 return
-            server = _record(ledger, new)
+            server = _record(ledger, new, ANSWER_SECONDS)
             if server is Server.NOT_LOGGED_IN:
                 log.info("W&B: %d new offline runs in %s", len(new), ledger.folder)
             else:
@@ -59,7 +61,9 @@ def sync(folder: Path, *, patience: float) -> int:
     if not (folder / "wandb").is_dir():
         raise InputError(f"{folder} has no wandb folder: give the folder of a project that has run")
     with _opened(folder) as ledger:
-        return _upload(ledger, _record(ledger, []), patience) if ledger.waiting() else 0
+        if not ledger.waiting():
+            return 0
+        return _upload(ledger, _record(ledger, [], 2 * ANSWER_SECONDS), patience)
 
 
 @contextmanager
@@ -70,10 +74,10 @@ def _opened(project: Path) -> Iterator[Ledger]:
         yield Ledger(folder)
 
 
-def _record(ledger: Ledger, entries: Sequence[Entry], *, ask: bool = True) -> Server:
-    """Write offline runs and, if asked, find out the state of the server."""
+def _record(ledger: Ledger, entries: Sequence[Entry], answer_seconds: float = 0) -> Server:
+    """Write offline runs and, if the server is given time to answer, find out its state."""
     ledger.discard({entry.id for entry in entries})
-    process = start(ledger.folder, "iikae.report.recorder", *["--ask"] * ask)
+    process = start(ledger.folder, "iikae.report.recorder", str(answer_seconds))
     process.communicate(json.dumps([asdict(entry) for entry in entries]))
     if process.returncode not in list(Server):
         said = "".join((ledger.folder / LOG).read_text(errors="replace").splitlines()[-1:])
@@ -88,7 +92,7 @@ def _upload(ledger: Ledger, server: Server, patience: float) -> int:
             # The client sends the path at which each table was written, so runs with tables are
             # written again where the path says nothing. That also lets `wandb/` move first.
             if tabled := [entry for run in runs if (entry := run.entry()).tables]:
-                _record(outbox, tabled, ask=False)
+                _record(outbox, tabled)
             outgoing = {run.id: run for run in [*runs, *outbox.whole()]}
             arrived = _send(ledger, list(outgoing.values()), patience)
         for run in runs:
@@ -99,8 +103,8 @@ def _upload(ledger: Ledger, server: Server, patience: float) -> int:
     if left := len(ledger.waiting()):
         cause = server.advice if server else f"the upload to W&B failed: see {ledger.folder / LOG}"
         raise InputError(
-            f"{cause}. {left} runs are safe in {ledger.folder}, and the next experiment or "
-            "`iikae wandb sync` uploads them"
+            f"{cause}. Nothing is lost: the next experiment or `iikae wandb sync` uploads the "
+            f"runs that wait in {ledger.folder} ({left})"
         )
     return len(runs)
 
