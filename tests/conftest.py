@@ -28,6 +28,7 @@ os.environ |= {
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "WANDB_CONFIG_DIR": f"{_HOME.name}/wandb",
     "WANDB_ERROR_REPORTING": "false",
+    "WANDB_MODE": "offline",
 }
 
 SAMPLE = Path(__file__).parents[1] / "data" / "sample.csv"
