@@ -58,7 +58,7 @@ def test_an_arm_helps_only_if_it_beats_both_controls(copy, arm, headline):
 def test_no_difference_comes_with_the_gain_that_could_have_been_seen():
     verdict = verdict_on([trial("none", range(20)), trial("eda", range(10, 30))])
     (comparison,) = verdict.comparisons
-    assert comparison.gain.high < comparison.detectable == pytest.approx(0.069, abs=0.002)
+    assert comparison.gain.high < comparison.detectable == pytest.approx(0.09, abs=0.001)
     said = " ".join(verdict.sentences)
     assert f"could reliably have seen is {100 * comparison.detectable:.1f} points" in said
     assert "Training sets were not resampled" in said

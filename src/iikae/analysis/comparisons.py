@@ -9,14 +9,13 @@ import numpy as np
 
 from iikae.analysis.intervals import (
     ENOUGH_FREEDOM,
-    POWER,
     Estimate,
     Interval,
     Marks,
     Noise,
+    detectable,
     estimate,
     gain_interval,
-    margin,
 )
 from iikae.analysis.runs import Grid, Run, by_split
 from iikae.analysis.trials import Value
@@ -58,9 +57,11 @@ class Pairing:
             outcome = "better"
         elif interval.high < 0:
             outcome = "worse"
-        detectable = min(margin(self.difference, comparisons, POWER), 1)
         return Gain(
-            gain=interval, outcome=outcome, detectable=detectable, covers_training=replicated
+            gain=interval,
+            outcome=outcome,
+            detectable=detectable(self.difference, comparisons),
+            covers_training=replicated,
         )
 
 

@@ -8,7 +8,7 @@ few trainings, where a merged Welch quantile does not. docs/verdict.md has the f
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, inf, sqrt
 
 import numpy as np
@@ -102,7 +102,7 @@ def _test_noise(values: NDArray[np.float64], clusters: NDArray[np.int64]) -> Noi
     return Noise(float(variance), max(float(effective) - 1, 1.0))
 
 
-def margin(gain: Estimate, comparisons: int, power: float = 0.5) -> float:
+def _margin(gain: Estimate, comparisons: int, power: float = 0.5) -> float:
     """The true gain that is called a difference with this probability, after Bonferroni.
 
     At the default of one half, that is the half-width of the interval.
@@ -116,8 +116,17 @@ def margin(gain: Estimate, comparisons: int, power: float = 0.5) -> float:
     return hypot(gain.training.reach(level, power), test.reach(level, power)) + 0.5 / gain.texts
 
 
+def detectable(gain: Estimate, comparisons: int) -> float:
+    """The smallest true gain that would be called a difference with the probability `POWER`."""
+    size = 0.0
+    for _ in range(5):  # A gain is itself disagreement between the arms, so it adds test noise.
+        test = Noise(gain.test.variance + size * (1 - size) / gain.texts, gain.test.freedom)
+        size = min(_margin(replace(gain, test=test), comparisons, POWER), 1)
+    return size
+
+
 def gain_interval(gain: Estimate, comparisons: int) -> Interval:
-    half = margin(gain, comparisons)
+    half = _margin(gain, comparisons)
     return Interval(mean=gain.mean, low=max(gain.mean - half, -1), high=min(gain.mean + half, 1))
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,13 +44,13 @@ class Run:
     predicted: NDArray[np.int64]
     validation_accuracy: float | None
 
-    @property
+    @cached_property
     def marks(self) -> Marks:
         return Marks(self.split, self.trial.seed, (self.predicted == self.truth).astype(float))
 
     @property
     def accuracy(self) -> float:
-        return float(np.mean(self.predicted == self.truth))
+        return float(self.marks.values.mean())
 
 
 Grid = Mapping[Cell, Sequence[Run]]

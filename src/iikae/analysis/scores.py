@@ -1,6 +1,5 @@
 """How well a cell, or any fixed predictions, classified the test texts."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -137,14 +136,14 @@ def _score(
 
 def confident_mistakes(runs: Sequence[Run], answers: Answers, limit: int = 15) -> list[Mistake]:
     """The test texts whose probabilities, averaged over trainings, are most surely wrong."""
-    rows = defaultdict(list)
+    sums = np.zeros((len(answers.classes), len(answers.labels)))
+    times = np.zeros(len(answers.classes))
     for run in runs:
-        for document, row in zip(run.split.test, run.trial.test, strict=True):
-            rows[document].append(row)
-    averages = {document: np.mean(rows[document], axis=0) for document in sorted(rows)}
-    mistakes = [
-        Mistake(document=document, predicted=answers.labels[row.argmax()], confidence=row.max())
-        for document, row in averages.items()
-        if row.argmax() != answers.classes[document]
+        sums[list(run.split.test)] += run.trial.test
+        times[list(run.split.test)] += 1
+    predicted, confidence = sums.argmax(axis=1), sums.max(axis=1) / np.maximum(times, 1)
+    wrong = np.flatnonzero((times > 0) & (predicted != answers.classes)).tolist()
+    return [
+        Mistake(document=n, predicted=answers.labels[predicted[n]], confidence=confidence[n])
+        for n in sorted(wrong, key=lambda n: -confidence[n])[:limit]
     ]
-    return sorted(mistakes, key=lambda mistake: -mistake.confidence)[:limit]

@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 
 import wandb
-import wandb_workspaces.reports.v2 as panels
 import wandb_workspaces.workspaces as views
+from wandb_workspaces.reports.v2.interface import BarPlot, LinePlot
 
 from iikae.config.report import WandbParams
 from iikae.errors import InputError
@@ -30,7 +30,7 @@ def save_workspace(params: WandbParams) -> str:
         with suppress(ValueError):  # There is no such view yet.
             workspace = views.Workspace.from_url(workspace.url)
         _lay_out(workspace)
-        return str(workspace.save().url)
+        return str(workspace.save().url)  # type: ignore[no-untyped-call]
     except wandb.Error as error:
         raise InputError(
             f"W&B did not save the workspace ({error}): check your login, and that runs have "
@@ -47,9 +47,7 @@ def _lay_out(workspace: views.Workspace) -> None:
         groupby=[views.Config(key) for key in ("experiment", "data_hash", "classifier", "arm")],
     )
     bars = [
-        panels.BarPlot(
-            title=title, metrics=[key], groupby_aggfunc="mean", groupby_rangefunc="stddev"
-        )
+        BarPlot(title=title, metrics=[key], groupby_aggfunc="mean", groupby_rangefunc="stddev")
         for key, title in [
             ("test_accuracy", "Test accuracy"),
             ("test_macro_f1", "Test macro-F1"),
@@ -58,10 +56,10 @@ def _lay_out(workspace: views.Workspace) -> None:
         ]
     ]
     lines = [
-        panels.LinePlot(x="epoch", y=[key], groupby_aggfunc="mean", groupby_rangefunc="minmax")
+        LinePlot(x="epoch", y=[key], groupby_aggfunc="mean", groupby_rangefunc="minmax")
         for key in ("validation_accuracy", "validation_loss", "train_loss")
     ]
     workspace.sections = [
-        views.Section(name="Arms", panels=bars, is_open=True),
-        views.Section(name="Training", panels=lines, is_open=True),
+        views.Section(name="Arms", panels=[*bars], is_open=True),
+        views.Section(name="Training", panels=[*lines], is_open=True),
     ]
