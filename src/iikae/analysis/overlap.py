@@ -1,16 +1,21 @@
 """How much masked LMs' knowledge overlaps, and which has the most to teach a classifier."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
+from iikae.augment.passages import passages_of
 from iikae.augment.resources import check
 from iikae.augment.sources import sources_of
 from iikae.config.augment import MethodParams
 from iikae.errors import InputError
 from iikae.pretrained.checkpoints import locate
 from iikae.progress import progress
+
+if TYPE_CHECKING:
+    from iikae.analysis.probing import Probe
 
 
 class Agreement(BaseModel):
@@ -97,40 +102,52 @@ def measure_overlap(
 
     from iikae.analysis.probing import Probe
 
-    probes = {name: Probe(name, sources, params) for name in dict.fromkeys([*names, *guessing])}
-    pairs = []
-    for first, second in progress(list(combinations(names, 2)), "Comparing models"):
-        one, other = probes[first], probes[second]
-        pairs.append(
-            Pair(
-                first=first,
-                second=second,
-                entries=_shared(one.entries, other.entries),
-                japanese_entries=_shared(one.japanese_entries, other.japanese_entries),
-                tfidf=Agreement(histogram=one.matches(other, words)),
-                random=Agreement(histogram=one.matches(other, words, seed)),
-            )
-        )
-    contributions = []
-    for name in names:
-        targets = probes[name].nouns(words)
-        usable = probes[name].usable(targets)
-        for classifier in classifiers:
-            known = (
-                probes[classifier].top(targets) if classifier in probes else [set()] * len(usable)
-            )
-            contributions.append(
-                Contribution(
-                    classifier=classifier,
-                    proposer=name,
-                    nouns=len(targets),
-                    usable=sum(map(len, usable)),
-                    own=sum(len(new - old) for new, old in zip(usable, known, strict=True)),
-                )
-            )
+    passage_of = passages_of(sources, params, seed)
+    probes = {
+        name: Probe(params.model_copy(update={"models": [name]}), sources, passage_of)
+        for name in dict.fromkeys([*names, *guessing])
+    }
+    pairs = [
+        _compare(first, second, probes, words, seed)
+        for first, second in progress(list(combinations(names, 2)), "Comparing models")
+    ]
+    contributions = [
+        _contribution(classifier, proposer, probes, words)
+        for proposer in progress(names, "Counting candidates")
+        for classifier in classifiers
+    ]
     ranked = sorted(contributions, key=lambda entry: (entry.own, entry.usable))
     recommended = {entry.classifier: entry.proposer for entry in ranked if entry.own}
     return Overlap(pairs=pairs, contributions=contributions, recommended=recommended)
+
+
+def _compare(first: str, second: str, probes: Mapping[str, "Probe"], words: int, seed: int) -> Pair:
+    one, other = probes[first], probes[second]
+    return Pair(
+        first=first,
+        second=second,
+        entries=_shared(one.entries, other.entries),
+        japanese_entries=_shared(one.japanese_entries, other.japanese_entries),
+        tfidf=Agreement(histogram=one.matches(other, words)),
+        random=Agreement(histogram=one.matches(other, words, seed)),
+    )
+
+
+def _contribution(
+    classifier: str, proposer: str, probes: Mapping[str, "Probe"], words: int
+) -> Contribution:
+    targets = probes[proposer].nouns(words)
+    usable = own = probes[proposer].usable(targets)
+    if classifier in probes:
+        known = probes[classifier].top(targets)
+        own = [new - old for new, old in zip(usable, known, strict=True)]
+    return Contribution(
+        classifier=classifier,
+        proposer=proposer,
+        nouns=len(targets),
+        usable=sum(map(len, usable)),
+        own=sum(map(len, own)),
+    )
 
 
 def _shared(first: set[str], second: set[str]) -> SharedEntries:

@@ -2,29 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from random import Random
 
 from iikae.augment.filters import fold
 from iikae.augment.methods import PAPER1_TOP, cross_bert
-from iikae.augment.parts import Candidate, Target
-from iikae.augment.passages import Source, passages_of
-from iikae.augment.proposers.masked_lm import USUAL_WINDOW, MaskedLM
+from iikae.augment.parts import Candidate, Target, at_random
+from iikae.augment.passages import Passage, Source
 from iikae.augment.reader import reader
 from iikae.augment.tfidf import TfidfNouns
 from iikae.config.augment import MethodParams
 
 _JAPANESE = re.compile("[ぁ-ヺ一-鿿]")
 _GUESSES = 100
+"""How far down a model's list the hidden noun may be. In a tiny vocabulary, the top 2%."""
 
 
 class Probe:
-    def __init__(self, model: str, sources: Sequence[Source], params: MethodParams) -> None:
-        self._reader, self._sources = reader(model), sources
-        self._method = cross_bert(params.model_copy(update={"models": [model]}))
-        self._passage_of = passages_of(sources, params, seed=0)
+    def __init__(
+        self, params: MethodParams, sources: Sequence[Source], passage_of: Callable[[int], Passage]
+    ) -> None:
+        """`params` are those of `cross-bert` with this one model."""
+        self._sources, self._passage_of = sources, passage_of
+        self._reader = reader(params.proposing_models[0])
+        self._tfidf = TfidfNouns(self._reader)
         guesses = max(PAPER1_TOP, min(_GUESSES, len(self._reader.tokenizer) // 50))
-        self._guesser = MaskedLM([self._reader], guesses, params.window or USUAL_WINDOW)
+        self._method = cross_bert(params.model_copy(update={"top": guesses}))
+        self._answers: dict[tuple[str, int, int], Sequence[Candidate]] = {}
 
     @cached_property
     def entries(self) -> set[str]:
@@ -40,7 +45,7 @@ class Probe:
     ) -> list[Target]:
         """Different nouns that `other` holds too, by falling TF-IDF or, given a seed, at random."""
         found: dict[str, Target] = {}
-        for index, word in self._tfidf.pairs(self._sources, seed):
+        for index, word in self._pairs if seed is None else at_random(self._pairs, Random(seed)):
             wanted = word not in found and (other is None or other._reader.holds(word))
             if wanted and (target := self._tfidf.find(word, self._passage_of(index))):
                 found[word] = target
@@ -49,7 +54,7 @@ class Probe:
         return list(found.values())
 
     def top(self, targets: Sequence[Target]) -> list[set[str]]:
-        return [_texts(candidates) for candidates in self._method.proposer.propose(targets)]
+        return [_texts(guesses[:PAPER1_TOP]) for guesses in self._guesses(targets)]
 
     def matches(self, other: "Probe", count: int, seed: int | None = None) -> list[int]:
         """For each number of matches between the two top fives, the nouns that have it."""
@@ -63,19 +68,24 @@ class Probe:
 
         Random nouns pass the filters too, and only a model that reads the context guesses right.
         """
-        proposals, guesses = self._method.proposer.propose(targets), self._guesser.propose(targets)
         return [
-            _texts([c for c in candidates if self._method.judge(target, c).fault is None])
-            if fold(target.text) in _texts(guessed)
+            _texts([c for c in guesses[:PAPER1_TOP] if not self._method.judge(target, c).fault])
+            if fold(target.text) in _texts(guesses)
             else set()
-            for target, candidates, guessed in zip(targets, proposals, guesses, strict=True)
+            for target, guesses in zip(targets, self._guesses(targets), strict=True)
         ]
 
+    def _guesses(self, targets: Sequence[Target]) -> list[Sequence[Candidate]]:
+        """Many comparisons share their nouns, and each is put to the model once."""
+        keys = [(target.passage.text, target.start, target.end) for target in targets]
+        new = {k: t for k, t in zip(keys, targets, strict=True) if k not in self._answers}
+        self._answers.update(zip(new, self._method.proposer.propose([*new.values()]), strict=True))
+        return [self._answers[key] for key in keys]
+
     @cached_property
-    def _tfidf(self) -> TfidfNouns:
-        nouns = TfidfNouns(self._reader)
-        nouns.fit(self._sources)
-        return nouns
+    def _pairs(self) -> list[tuple[int, str]]:
+        self._tfidf.fit(self._sources)
+        return list(self._tfidf.pairs(self._sources))
 
 
 def _texts(candidates: Sequence[Candidate]) -> set[str]:

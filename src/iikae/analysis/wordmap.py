@@ -87,15 +87,22 @@ def draw(points: Sequence["Point"], kind: str = "svg") -> bytes:
 
 def _label(axes: Any, points: Sequence["Point"], font: Any) -> None:
     """Write each word once, in the nearest spot that no other word has taken."""
+    from matplotlib.text import Text
+
     taken: list[Any] = []
-    for word, x, y in dict.fromkeys((p.word, round(p.x, 1), round(p.y, 1)) for p in points):
-        label = axes.annotate(word, (x, y), (0, 0), textcoords="offset points", font=font)
+    line = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 4}
+    for word, place in {point.word: (point.x, point.y) for point in points}.items():
+        label = axes.annotate(
+            word, place, (0, 0), textcoords="offset points", font=font, arrowprops=line
+        )
         label.set_in_layout(False)
         for offset in _LABEL_OFFSETS:
             label.set(position=offset, horizontalalignment="left" if offset[0] > 0 else "right")
-            if not label.get_window_extent().count_overlaps(taken):
+            label.update_positions(axes.figure.canvas.get_renderer())
+            box = Text.get_window_extent(label)  # An annotation's own box takes in its line.
+            if not box.count_overlaps(taken):
                 break
-        taken.append(label.get_window_extent())
+        taken.append(box)
 
 
 def _font_file() -> Path:

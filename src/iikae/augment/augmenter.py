@@ -8,11 +8,13 @@ from iikae.augment.composition import Composition
 from iikae.augment.edits import Variant
 from iikae.augment.methods import build
 from iikae.augment.passages import Passage, Source
+from iikae.augment.resources import needs_model
 from iikae.augment.sources import sources_of
 from iikae.augment.totals import follow_ranking, share_evenly
 from iikae.config.augment import Amount, MethodParams
 
-_TEXTS_AT_ONCE = 256
+_TEXTS_FOR_A_MODEL, _TEXTS_OTHERWISE = 256, 8
+"""A model wants full batches. Without one, few live words keep the garbage collector idle."""
 _CHARACTERS_AT_ONCE = 100_000
 
 
@@ -62,17 +64,20 @@ class Augmenter:
         return iter(share_evenly(self._vary, list(sources), total, self.seed))
 
     def _vary(self, orders: Iterable[tuple[Source, int]]) -> Iterator[list[Variant]]:
-        for chunk in _chunks(orders):
+        most = _TEXTS_FOR_A_MODEL if needs_model(self.params) else _TEXTS_OTHERWISE
+        for chunk in _chunks(orders, most):
             passages = [Passage(source, self.params, self.seed) for source, _ in chunk]
             yield from self._method.vary(passages, [count for _, count in chunk])
 
 
-def _chunks(orders: Iterable[tuple[Source, int]]) -> Iterator[Sequence[tuple[Source, int]]]:
+def _chunks(
+    orders: Iterable[tuple[Source, int]], most: int
+) -> Iterator[Sequence[tuple[Source, int]]]:
     chunk, characters = [], 0
     for source, count in orders:
         chunk.append((source, count))
         characters += len(source.text)
-        if len(chunk) == _TEXTS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
+        if len(chunk) == most or characters >= _CHARACTERS_AT_ONCE:
             yield chunk
             chunk, characters = [], 0
     if chunk:

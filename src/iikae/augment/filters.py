@@ -9,7 +9,10 @@ from iikae.japanese.words import Word, words
 
 _WORD = re.compile(r"[^\W_](?:[\w・'’.&-]*[^\W_])?")
 
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\ua000-\ud7ff\ufb50-\ufdff]")
 
+
+@lru_cache(maxsize=1 << 16)
 def fold(text: str) -> str:
     """A text without its differences of width and case."""
     return unicodedata.normalize("NFKC", text).casefold()
@@ -29,6 +32,11 @@ def forms_noun(parts: list[Word]) -> bool:
 def not_a_word(_target: Target, candidate: Candidate) -> str | None:
     """Special tokens, subword marks, spaces and punctuation all fail here."""
     return None if _WORD.fullmatch(candidate.text) else "is not a word"
+
+
+def foreign(_target: Target, candidate: Candidate) -> str | None:
+    """Multilingual models also offer Cyrillic, Thai, Hangul and the like."""
+    return "is in another language's script" if _OTHER_SCRIPT.search(candidate.text) else None
 
 
 def unchanged(target: Target, candidate: Candidate) -> str | None:
@@ -56,5 +64,5 @@ def _is_noun(text: str) -> bool:
     return forms_noun(words(text))
 
 
-SOUND: tuple[Filter, ...] = (not_a_word, unchanged, protected)
+SOUND: tuple[Filter, ...] = (not_a_word, foreign, unchanged, protected)
 """The filters of every method."""

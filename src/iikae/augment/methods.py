@@ -54,7 +54,8 @@ def _random_places(params: MethodParams, *, masked: bool) -> Composition:
 
 
 def _wordnet(params: MethodParams) -> Composition:
-    return _lexical(params, load_wordnet(resources.wordnet_file(params), params.top))
+    top = params.top or (None if params.vocabulary else PAPER2_TOP)
+    return _lexical(params, load_wordnet(resources.wordnet_file(params), top))
 
 
 def _vectors(params: MethodParams) -> Composition:

@@ -80,6 +80,6 @@ def at_random(items: Sequence[T], random: Random) -> Iterator[T]:
     """Shuffle lazily, since most callers stop after a few."""
     left = list(items)
     while left:
-        drawn = random.randrange(len(left))
+        drawn = int(random.random() * len(left))
         left[drawn], left[-1] = left[-1], left[drawn]
         yield left.pop()

@@ -20,12 +20,12 @@ def nouns_and_verbs(passage: Passage) -> Iterator[Target]:
 
 def inflectable(passage: Passage) -> Iterator[Target]:
     """Whole nouns, verbs and adjectives, outside names, numbers and fixed expressions."""
+    words = passage.words
     fixed = {offset for span in fixed_spans(passage.text) for offset in range(*span)}
-    chosen = [i for i, word in enumerate(passage.words) if word.pos in _STARTS_A_SLOT]
+    chosen = [i for i, word in enumerate(words) if word.pos in _STARTS_A_SLOT and word.known]
     for index in at_random(chosen, passage.random):
-        if (slot := slot_at(passage.words, index)) and fixed.isdisjoint(
-            range(slot.start, slot.end)
-        ):
+        slot = slot_at(words, index)
+        if slot and fixed.isdisjoint(range(slot.start, slot.end)):
             yield target_at(passage, slot)
 
 

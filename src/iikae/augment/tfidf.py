@@ -39,16 +39,11 @@ class TfidfNouns:
         found = (self.find(word, passage) for _, word in self.pairs([Source(passage.text)]))
         return (target for target in found if target)
 
-    def pairs(
-        self, sources: Sequence[Source], seed: int | None = None
-    ) -> Iterator[tuple[int, str]]:
-        """Every (text, word) pair by falling TF-IDF or, given a seed, in a random order."""
+    def pairs(self, sources: Sequence[Source]) -> Iterator[tuple[int, str]]:
+        """Every (text, word) pair by falling TF-IDF, with ties in the corpus's order."""
         if len(self._names) and sources:
             weights = self._vectorizer.transform(source.text for source in sources).tocoo()
-            order = np.argsort(-weights.data, kind="stable")
-            if seed is not None:
-                np.random.default_rng(abs(seed)).shuffle(order)
-            for pair in order:
+            for pair in np.argsort(-weights.data, kind="stable"):
                 yield int(weights.row[pair]), self._names[weights.col[pair]]
 
     def _terms(self, text: str) -> list[str]:

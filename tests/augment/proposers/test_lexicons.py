@@ -27,7 +27,8 @@ def test_binary_vectors_give_the_neighbours_that_gensim_does(vectors_path, tmp_p
     parsed = KeyedVectors.load_word2vec_format(vectors_path)
     parsed.save_word2vec_format(str(tmp_path / "words.bin.gz"), binary=True)
     expected = [(word, round(cosine, 3)) for word, cosine in parsed.most_similar("価格", topn=2)]
-    assert related(vectors.load_vectors(tmp_path / "words.bin.gz", 2)) == expected
+    for top in (2, 50):  # Neighbours that were kept, and those that are computed on demand.
+        assert related(vectors.load_vectors(tmp_path / "words.bin.gz", top))[:2] == expected
 
 
 def test_a_fasttext_model_is_read(tmp_path):

@@ -41,8 +41,9 @@ def inflected(target: Target, candidate: Candidate) -> Candidate:
 
 def _entry(target: Target) -> Entry:
     if slot := target.slot:
-        ending = _ENDINGS.get(slot.kind, "")
-        forms = (slot.base, slot.lemma)
-        return Entry((*forms, *(form.removesuffix(ending) for form in forms)), slot.kind)
+        base, lemma, ending = slot.base, slot.lemma, _ENDINGS.get(slot.kind, "")
+        return Entry(
+            (base, lemma, base.removesuffix(ending), lemma.removesuffix(ending)), slot.kind
+        )
     word = target.words[0]
     return Entry((word.base, word.lemma), "verb" if word.pos == "動詞" else "noun")

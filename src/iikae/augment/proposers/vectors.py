@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 
 from iikae.augment.parts import Candidate
@@ -19,60 +20,81 @@ from iikae.files import atomic
 
 MOST_WORDS = 200_000
 """Files list words by falling frequency, and past this many they are mostly noise."""
+_COMMON_WORDS, _KEPT_NEIGHBOURS = 20_000, 10
+"""The neighbours of the commonest words are found once, and kept beside the vectors."""
 _ROWS_AT_ONCE = 128
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_NEIGHBOUR = np.dtype([("row", np.int32), ("cosine", np.float32)])
 
 
 class Vectors:
-    def __init__(self, words: list[str], unit_vectors: NDArray[np.float32], top: int) -> None:
-        self._words, self._vectors = words, unit_vectors
-        self._rows = {word: row for row, word in enumerate(words)}
-        self._top = min(top, len(words) - 1)
-        self._neighbours: dict[int | None, list[Candidate]] = {None: []}
+    def __init__(self, folder: Path, top: int) -> None:
+        self._words: list[str] = json.loads((folder / "words.json").read_text())
+        self._rows = {word: row for row, word in enumerate(self._words)}
+        self._vectors = np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
+        self._kept = np.load(folder / "neighbours.npy") if top <= _KEPT_NEIGHBOURS else np.empty(0)
+        self._top = top
+        self._found: dict[int | None, list[Candidate]] = {None: []}
 
     def related(self, entries: Sequence[Entry]) -> list[list[Candidate]]:
         """The score is the cosine."""
         rows = [self._row(entry) for entry in entries]
-        new = sorted({row for row in rows if row is not None and row not in self._neighbours})
-        for start in range(0, len(new), _ROWS_AT_ONCE):
-            self._find_neighbours(new[start : start + _ROWS_AT_ONCE])
-        return [self._neighbours[row] for row in rows]
+        new = {row for row in rows if row is not None and row not in self._found}
+        rare = sorted(row for row in new if row >= len(self._kept))
+        computed = dict(zip(rare, _neighbours(self._vectors, rare, self._top), strict=True))
+        for row in new:
+            nearest = computed[row] if row in computed else self._kept[row, : self._top]
+            self._found[row] = [Candidate(self._words[i], cosine) for i, cosine in nearest.tolist()]
+        return [self._found[row] for row in rows]
 
     def _row(self, entry: Entry) -> int | None:
-        return next((self._rows[word] for word in entry.spellings if word in self._rows), None)
+        for word in entry.spellings:
+            if word in self._rows:
+                return self._rows[word]
+        return None
 
-    def _find_neighbours(self, rows: list[int]) -> None:
-        cosines = self._vectors[rows] @ self._vectors.T
-        cosines[range(len(rows)), rows] = -np.inf
-        for row, scores in zip(rows, cosines, strict=True):
+
+def _neighbours(vectors: NDArray[np.float32], rows: Sequence[int], top: int) -> NDArray[np.void]:
+    top = min(top, len(vectors) - 1)
+    found = np.empty((len(rows), top), _NEIGHBOUR)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        for at, scores in enumerate(
+            vectors[rows[start : start + _ROWS_AT_ONCE]] @ vectors.T, start
+        ):
+            scores[rows[at]] = -np.inf
             # A product's last bits depend on the rows beside it, so it only draws up a short list.
-            floor = np.partition(scores, -self._top)[-self._top] - 1e-4
-            near = np.flatnonzero(scores >= floor)
-            exact = (self._vectors[near] * self._vectors[row]).sum(axis=1)
-            best = np.argsort(-exact, kind="stable")[: self._top]
-            pairs = zip(near[best].tolist(), exact[best].tolist(), strict=True)
-            self._neighbours[row] = [Candidate(self._words[at], cosine) for at, cosine in pairs]
+            near = np.flatnonzero(scores >= np.partition(scores, -top)[-top] - 1e-4)
+            exact = (vectors[near] * vectors[rows[at]]).sum(axis=1)
+            best = np.argsort(-exact, kind="stable")[:top]
+            found["row"][at], found["cosine"][at] = near[best], exact[best]
+    return found
 
 
 def load_vectors(path: Path, top: int) -> Vectors:
     """Parse the file the first time, and map the converted copy from then on."""
-    return _load(path, file_identity(path), top)
-
-
-@lru_cache(maxsize=2)
-def _load(path: Path, identity: str, top: int) -> Vectors:
-    folder = cache_folder() / "vectors" / identity
+    folder = cache_folder() / "vectors" / file_identity(path)
     if not folder.is_dir():
-        logging.getLogger(__name__).info("Converting %s, which is needed only once", path)
-        parsed = _parse(path)
-        with atomic(folder) as draft:
-            draft.mkdir()
-            (draft / "words.json").write_text(json.dumps(parsed.index_to_key[:MOST_WORDS]))
-            vectors = np.nan_to_num(parsed.vectors[:MOST_WORDS])
-            lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-            np.save(draft / "vectors.npy", vectors / lengths.clip(min=1e-12))
-    words = json.loads((folder / "words.json").read_text())
-    return Vectors(words, np.asarray(np.load(folder / "vectors.npy", mmap_mode="r")), top)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.is_dir():
+                _convert(path, folder)
+    return _opened(folder, top)
+
+
+_opened = lru_cache(maxsize=2)(Vectors)
+
+
+def _convert(path: Path, folder: Path) -> None:
+    logging.getLogger(__name__).info("Converting %s, which is needed only once", path)
+    parsed = _parse(path)
+    vectors = np.nan_to_num(parsed.vectors[:MOST_WORDS])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+    common = list(range(min(_COMMON_WORDS, len(vectors))))
+    with atomic(folder) as draft:
+        draft.mkdir()
+        (draft / "words.json").write_text(json.dumps(parsed.index_to_key[:MOST_WORDS]))
+        np.save(draft / "vectors.npy", vectors)
+        np.save(draft / "neighbours.npy", _neighbours(vectors, common, _KEPT_NEIGHBOURS))
 
 
 def _parse(path: Path) -> Any:

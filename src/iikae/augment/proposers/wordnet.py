@@ -20,12 +20,12 @@ _KINDS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "ad
 
 class WordNet:
     def __init__(self, rows: Iterable[tuple[str, str]], top: int | None) -> None:
-        self._members: dict[str, list[str]] = defaultdict(list)
-        self._synsets: dict[str, list[str]] = defaultdict(list)
+        members, synsets = defaultdict(list), defaultdict(list)
         for synset, written in rows:
             word = written.removesuffix("+する")
-            self._members[synset].append(word)
-            self._synsets[word].append(synset)
+            members[synset].append(word)
+            synsets[word].append(synset)
+        self._members, self._synsets = _without_repeats(members), _without_repeats(synsets)
         self._top = top
         self._cached = cache(self._synonyms)
 
@@ -35,13 +35,18 @@ class WordNet:
     def _synonyms(self, entry: Entry) -> list[Candidate]:
         """A synonym's score is the share of the word's senses that it has too."""
         for spelling in entry.spellings:
-            known = dict.fromkeys(self._synsets.get(spelling, ()))
+            known = self._synsets.get(spelling, ())
             if senses := [synset for synset in known if _KINDS[synset[-1]] == entry.kind]:
                 break
-        shared = Counter(word for sense in senses for word in dict.fromkeys(self._members[sense]))
+        shared = Counter(word for sense in senses for word in self._members[sense])
         for spelling in entry.spellings:
             del shared[spelling]
         return [Candidate(word, n / len(senses)) for word, n in shared.most_common(self._top)]
+
+
+def _without_repeats(lists: dict[str, list[str]]) -> dict[str, tuple[str, ...]]:
+    """Unlike lists, tuples of strings cost the garbage collector no time."""
+    return {key: tuple(dict.fromkeys(values)) for key, values in lists.items()}
 
 
 def load_wordnet(path: Path, top: int | None) -> WordNet:
