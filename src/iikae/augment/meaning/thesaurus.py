@@ -71,9 +71,11 @@ def stem(word: str) -> str:
 
 
 def _verbal_nouns(slot: Slot) -> list[str]:
+    """使用 takes 利用 from the verbs, where the two replace each other in any context."""
     word, found = _look_up("verb", slot.base + "する", slot.lemma + "する")
-    others = (other for sense in found for other in sense.words if other != word)
-    return list(dict.fromkeys(other[:-2] for other in others if other.endswith("する")))
+    plain = (sense for sense in found if not (sense.before or sense.after))
+    others = (other for sense in plain for other in sense.replaceable if other != word)
+    return list(dict.fromkeys(stem(other) for other in others if other.endswith("する")))
 
 
 def _look_up(kind: Kind, base: str, lemma: str) -> tuple[str, list[Sense]]:

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from weakref import WeakSet
 
 from iikae.augment.composition import Composition
 from iikae.augment.meaning import thesaurus
@@ -19,14 +20,14 @@ from iikae.japanese.slots import Slot, editable
 from iikae.japanese.words import words
 
 USUAL_WINDOW = 24
-USUAL_TOP = 4
+USUAL_TOP = 3
 
 _KINDS_IN_TURN = (("noun", "verb", "adjective"), ("adverb",), ("connective",))
 """The later kinds say less, and are edited only when a text has too few of the earlier ones."""
-_LONG_TEXT = 60
-"""A text of this many words has places to spare, so its edits must fit better."""
-_LEAST_FIT = -3.0
-_LEAST_FIT_IN_LONG_TEXT = -1.0
+_LEAST_FIT = 0.0
+_LEAST_FIT_WITHOUT_CHOICE = -3.0
+_CHOICE = 4
+"""A text with fewer places than this has none to spare, so its edits may fit less well."""
 _RANK_PENALTY = 0.5
 """The nats by which each of the thesaurus's words must beat the one before it."""
 _ECHO_REACH = 16
@@ -35,12 +36,11 @@ _ECHO_REACH = 16
 def contextual(params: MethodParams) -> Composition:
     classes = ClassWords(params.user_dictionary)
     readers = [reader(name) for name in params.proposing_models]
+    proposer = Contextual(readers, classes, params.top or USUAL_TOP, params.window or USUAL_WINDOW)
     return Composition(
         params=params,
-        targets=_targets,
-        proposer=Contextual(
-            readers, classes, params.top or USUAL_TOP, params.window or USUAL_WINDOW
-        ),
+        targets=proposer.targets,
+        proposer=proposer,
         fit=classes.fit,
         usual_edits=_usual_edits,
         thrifty=True,
@@ -52,22 +52,23 @@ def _usual_edits(passage: Passage) -> int:
     return max(1, math.isqrt(len(passage.text) // 10))
 
 
-def _targets(passage: Passage) -> Iterator[Target]:
-    """The words that have synonyms here, at random within each group of kinds."""
-    slots = editable(passage.text, passage.words)
-    for kinds in _KINDS_IN_TURN:
-        group = [slot for slot in slots if slot.kind in kinds]
-        for slot in at_random(group, passage.random):
-            if thesaurus.synonyms(passage.text, slot):
-                yield target_at(passage, slot)
-
-
 @dataclass(frozen=True)
 class Contextual:
     readers: Sequence[Reader]
     classes: ClassWords
     top: int
     window: int
+    _with_choice: WeakSet[Passage] = field(default_factory=WeakSet)
+
+    def targets(self, passage: Passage) -> Iterator[Target]:
+        """The words that have synonyms here, at random within each group of kinds."""
+        slots = editable(passage.text, passage.words)
+        slots = [slot for slot in slots if thesaurus.synonyms(passage.text, slot)]
+        if len(slots) >= _CHOICE:
+            self._with_choice.add(passage)
+        for kinds in _KINDS_IN_TURN:
+            group = [slot for slot in slots if slot.kind in kinds]
+            yield from (target_at(passage, slot) for slot in at_random(group, passage.random))
 
     def propose(self, targets: Sequence[Target]) -> list[list[Candidate]]:
         drafts = [list(self._drafts(target)) for target in targets]
@@ -79,7 +80,13 @@ class Contextual:
         ]
         by_model = [_fit(model).scores(places, self.window) for model in self.readers]
         fits = (sum(scores) / len(scores) for scores in zip(*by_model, strict=True))
-        return [_ranked(*pair, fits) for pair in zip(targets, drafts, strict=True)]
+        return [
+            _ranked(candidates, fits, self._least_fit(target.passage))
+            for target, candidates in zip(targets, drafts, strict=True)
+        ]
+
+    def _least_fit(self, passage: Passage) -> float:
+        return _LEAST_FIT if passage in self._with_choice else _LEAST_FIT_WITHOUT_CHOICE
 
     def _drafts(self, target: Target) -> Iterator[Candidate]:
         """The synonyms, inflected, with every fault that can be found without a model."""
@@ -98,10 +105,8 @@ class Contextual:
                 yield draft
 
 
-def _ranked(target: Target, drafts: Sequence[Candidate], fits: Iterator[float]) -> list[Candidate]:
+def _ranked(drafts: Sequence[Candidate], fits: Iterator[float], least: float) -> list[Candidate]:
     """Take a fit for each sound draft, and turn it into a score between 0 and 1."""
-    is_long = len(target.passage.words) >= _LONG_TEXT
-    least = _LEAST_FIT_IN_LONG_TEXT if is_long else _LEAST_FIT
     judged = []
     for rank, draft in enumerate(drafts):
         if draft.fault is None:
