@@ -5,8 +5,9 @@ import pytest
 import torch
 
 from iikae.augment.scorer import Query, Scorer
-from iikae.pretrained.encoder import ARCHITECTURES, Encoder
+from iikae.pretrained.encoder import ARCHITECTURES
 from iikae.pretrained.runtime import Runtime
+from iikae.pretrained.weights import Weights
 from tests import tiny_models
 
 FLOAT = Runtime(torch.device("cpu"), torch.float32)
@@ -14,7 +15,8 @@ QUERIES = [Query([5, 6, 7, 8, 9], [3, 1]), Query([10, 11], [0]), Query([12, 13, 
 
 
 def scorer_of(model):
-    return Scorer(model, Encoder(model).frozen(FLOAT), FLOAT)
+    weights = Weights(model.config.to_dict(), model.state_dict())
+    return Scorer(weights.encoder().frozen(FLOAT), weights.head(), FLOAT)
 
 
 @pytest.mark.parametrize("kind", ARCHITECTURES)

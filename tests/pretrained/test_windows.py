@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -43,8 +44,10 @@ def test_any_string_has_a_window(model, text):
 def test_layer_means_equal_transformers(model, monkeypatch):
     monkeypatch.setenv("IIKAE_PRECISION", "fp32")
     texts = ["猫が魚を食べた。", "犬"]
+    reference = transformers.AutoModelForMaskedLM.from_pretrained(model.checkpoint.folder)
+    reference.requires_grad_(False)
     passes = [
-        torch.cat(model.masked_lm(torch.tensor([ids]), output_hidden_states=True).hidden_states)
+        torch.cat(reference(torch.tensor([ids]), output_hidden_states=True).hidden_states)
         for ids in token_windows(model, texts, 5)[0]
     ]
     means = layer_means(model, texts, size=5)

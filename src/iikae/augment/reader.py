@@ -34,7 +34,7 @@ class Reader:
 
     @cached_property
     def scorer(self) -> Scorer:
-        return Scorer(self.model.masked_lm, self.model.frozen(self.runtime), self.runtime)
+        return Scorer(self.model.frozen(self.runtime), self.model.head, self.runtime)
 
     def encode(self, texts: Sequence[str], *, inside: bool = False) -> list[list[int]]:
         """Token ids. Text that spells a special token, as [MASK] does, reads as unknown.

@@ -1,17 +1,17 @@
-"""The masked-LM scorer. It takes token ids, and needs only torch and a transformers model."""
+"""The masked-LM scorer. It takes token ids, and needs only torch."""
 
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional as F
 
 from iikae.pretrained.encoder import Encoder, sorted_batches
 from iikae.pretrained.runtime import Runtime
+from iikae.pretrained.weights import Head
 
 _ROWS_AT_ONCE = 128
 
@@ -28,14 +28,12 @@ class Query:
 class Scorer:
     """Runs sorted batches with no padding, and computes outputs at the asked positions only."""
 
-    def __init__(self, model: Any, encoder: Encoder, runtime: Runtime) -> None:
-        """`encoder` is the frozen encoder of the masked LM `model`."""
+    def __init__(self, encoder: Encoder, head: Head, runtime: Runtime) -> None:
+        """`encoder` is already frozen for the runtime."""
         self.encoder, self.runtime = encoder, runtime
-        self._transform = copy.deepcopy(_transform(model)).to(runtime.device)
         # The head stays in float32: bf16 cannot tell a logit of 60 from one of 60.1.
-        decoder = model.get_output_embeddings()
-        self.weight: Tensor = decoder.weight.detach().to(runtime.device)
-        self.bias: Tensor = decoder.bias.detach().to(runtime.device)
+        self._transform = copy.deepcopy(head.transform).to(runtime.device)
+        self.weight, self.bias = head.weight.to(runtime.device), head.bias.to(runtime.device)
 
     @torch.inference_mode()
     def hidden(self, queries: Sequence[Query], *, depth: int | None = None) -> Tensor:
@@ -74,17 +72,3 @@ class Scorer:
             pairs = zip(best.indices.tolist(), probabilities.tolist(), strict=True)
             found += [list(zip(ids, chances, strict=True)) for ids, chances in pairs]
         return found
-
-
-def _transform(model: Any) -> nn.Module:
-    """The layers between the encoder and the output embeddings."""
-    match model.config.model_type:
-        case "bert":
-            layers = [model.cls.predictions.transform]
-        case "distilbert":
-            layers = [model.vocab_transform, model.activation, model.vocab_layer_norm]
-        case "electra":
-            layers = [model.generator_predictions]
-        case _:
-            layers = [model.lm_head.dense, nn.GELU(), model.lm_head.layer_norm]
-    return nn.Sequential(*layers)

@@ -47,10 +47,13 @@ class Checkpoint:
         return self.revision + (digest([self.neologd / "sys.dic"]) if self.neologd else "")
 
     @property
+    def weights_file(self) -> Path:
+        return next(file for name in _WEIGHTS if (file := self.folder / name).exists())
+
+    @property
     def has_masked_lm(self) -> bool:
         """Each format of weights lists its tensors' names at the start, so none need be loaded."""
-        weights = next(file for name in _WEIGHTS if (file := self.folder / name).exists())
-        with weights.open("rb") as stream:
+        with self.weights_file.open("rb") as stream:
             return _HEAD.search(stream.read(1 << 20)) is not None
 
     def require_masked_lm(self) -> None:

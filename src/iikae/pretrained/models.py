@@ -1,18 +1,19 @@
 """Loading a checkpoint's weights and tokenizer, once a process."""
 
-import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-import transformers
+import torch
+from safetensors.torch import load_file
 
 from iikae.errors import InputError
 from iikae.pretrained.checkpoints import Checkpoint, locate
 from iikae.pretrained.encoder import ARCHITECTURES, Encoder
 from iikae.pretrained.runtime import Runtime
 from iikae.pretrained.tokenizer import load_tokenizer
+from iikae.pretrained.weights import Head, Weights
 
 
 class Pretrained:
@@ -41,37 +42,24 @@ class Pretrained:
             return load_tokenizer(self.checkpoint)
 
     @cached_property
-    def _config(self) -> Any:
-        return transformers.AutoConfig.for_model(**self.checkpoint.config)
+    def _weights(self) -> Weights:
+        file = self.checkpoint.weights_file
+        if file.suffix == ".safetensors":
+            return Weights(self.checkpoint.config, load_file(file))
+        return Weights(self.checkpoint.config, torch.load(file, "cpu", weights_only=True))
 
     @cached_property
-    def _weights(self) -> tuple[Any, set[str]]:
-        with self._loading():
-            model, report = transformers.AutoModelForMaskedLM.from_pretrained(
-                self.checkpoint.folder,
-                config=self._config,
-                dtype="float32",
-                weights_only=True,
-                output_loading_info=True,
-            )
-        missing = set(report["missing_keys"])
-        if lost := sorted(key for key in missing if key.startswith(f"{model.base_model_prefix}.")):
-            raise InputError(f"{self.name} lacks weights, {lost[0]} for one: fetch it again")
-        return model.eval().requires_grad_(False), missing
-
-    @property
-    def masked_lm(self) -> Any:
-        """The Hugging Face model with its masked-LM head."""
+    def head(self) -> Head:
+        """The masked-LM head, in float32 on the CPU."""
         self.checkpoint.require_masked_lm()
-        model, missing = self._weights
-        if missing:
-            raise InputError(f"{self.name} lacks weights, {min(missing)} for one: fetch it again")
-        return model
+        with self._loading():
+            return self._weights.head()
 
     @cached_property
     def encoder(self) -> Encoder:
         """The float32 weights on the CPU. Copy what is to be trained."""
-        return Encoder(self._weights[0])
+        with self._loading():
+            return self._weights.encoder()
 
     def frozen(self, runtime: Runtime) -> Encoder:
         """The encoder for inference."""
@@ -81,22 +69,16 @@ class Pretrained:
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
-        """Silence transformers' table of unused weights, and name the model in any failure."""
-        settings = transformers.utils.logging
-        verbosity, bars = settings.get_verbosity(), settings.is_progress_bar_enabled()
-        settings.set_verbosity(logging.ERROR)
-        settings.disable_progress_bar()
+        """Name the model in any failure."""
         try:
             yield
         except InputError:
             raise
         except Exception as error:  # Each file format's library has errors of its own.
             reason = str(error).strip().partition("\n")[0]
+            if isinstance(error, KeyError):
+                reason = f"it lacks {reason}"
             raise InputError(f"cannot load {self.name} ({reason}): check its files") from None
-        finally:
-            settings.set_verbosity(verbosity)
-            if bars:
-                settings.enable_progress_bar()
 
 
 _loaded: dict[tuple[str, str], Pretrained] = {}
