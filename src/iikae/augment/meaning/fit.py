@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import islice
 
 import torch
 from torch import Tensor
@@ -12,6 +12,9 @@ from iikae.augment.parts import Candidate, Target
 from iikae.augment.reader import Reader
 from iikae.augment.scorer import Query
 from iikae.augment.targets import covering
+
+Place = tuple[Target, Sequence[Candidate]]
+"""A target with one candidate or more, the preferred one first."""
 
 _BLANK_FRAMES = (
     ("その", 2, "は、"),
@@ -29,40 +32,44 @@ _ROWS_AT_ONCE = 1024
 class Fit:
     """Scores a word by how much more probable its context makes it than a blank one does.
 
-    The word's place gets one mask for each of its pieces, so words of equal length share a pass.
-    The score is a mean over the pieces, in nats. Taking the word's frequency out in this way
+    The score is a mean over the word's pieces, in nats. Taking its frequency out in this way
     puts rare words, long words and different models on one scale.
     """
 
     def __init__(self, reader: Reader, vocabulary: Iterable[str]) -> None:
         """Only the rows of the head for the pieces of `vocabulary` are computed."""
         self._reader, self._scorer = reader, reader.scorer
-        encoded = reader.encode([*vocabulary, *_KANA], inside=True)
-        pieces = sorted({piece for ids in encoded for piece in ids})
+        (ids,) = reader.encode(["、".join(sorted([*vocabulary, *_KANA]))])
+        pieces = sorted(set(ids))
         self._weight, self._bias = self._scorer.weight[pieces], self._scorer.bias[pieces]
 
     @torch.inference_mode()
-    def scores(self, places: Sequence[tuple[Target, Candidate]], window: int) -> list[float]:
-        """The fit of each candidate at its target. It is 0 if the model cannot read it."""
+    def scores(self, places: Sequence[Place], window: int) -> list[float]:
+        """The fit of every candidate in turn. It is 0 if the model cannot read the candidate.
+
+        One pass serves a place. It has a mask for each piece of the first candidate, and the
+        pieces of the others are spread over those masks.
+        """
         if not places:
             return []
         reader = self._reader
-        texts = [candidate.text for _, candidate in places]
+        texts = [candidate.text for _, candidates in places for candidate in candidates]
         encoded = [ids or [reader.unknown] for ids in reader.encode(texts, inside=True)]
+        remaining, masks, rows, first_row = iter(encoded), [], [], 0
+        for _, candidates in places:
+            lengths = [len(ids) for ids in islice(remaining, len(candidates))]
+            masks.append([reader.mask] * lengths[0])
+            rows += [first_row + i * lengths[0] // n for n in lengths for i in range(n)]
+            first_row += lengths[0]
         # A candidate may take in the next word, as 眺めた does for 読ん+だ.
-        spans = (covering(t.passage, t.start, candidate.end or t.end) for t, candidate in places)
-        keys = [(span, len(ids)) for span, ids in zip(spans, encoded, strict=True)]
-        passes = list(dict.fromkeys(keys))
-        masks = [[reader.mask] * length for _, length in passes]
-        features = self._features(reader.windows([span for span, _ in passes], masks, window))
-        starts = dict(zip(passes, accumulate(map(len, masks), initial=0), strict=False))
-        rows = [starts[key] + piece for key in keys for piece in range(key[1])]
-        pieces = [piece for ids in encoded for piece in ids]
+        spans = [covering(t.passage, t.start, first.end or t.end) for t, (first, *_) in places]
+        features = self._features(reader.windows(spans, masks, window))
+        weights = self._scorer.weight[[piece for ids in encoded for piece in ids]]
         # The head's bias is the same in both contexts, so it cancels.
-        gains = ((features[rows] - self._blank) * self._scorer.weight[pieces]).sum(-1)
+        gains = ((features[rows] - self._blank) * weights).sum(-1)
         gains -= (self._normaliser(features) - self._normaliser(self._blank))[rows]
-        lengths = torch.tensor([len(ids) for ids in encoded], device=gains.device)
-        means = torch.segment_reduce(gains, "mean", lengths=lengths).tolist()
+        sizes = torch.tensor([len(ids) for ids in encoded], device=gains.device)
+        means = torch.segment_reduce(gains, "mean", lengths=sizes).tolist()
         readable = (reader.unknown not in ids for ids in encoded)
         return [mean if read else 0.0 for mean, read in zip(means, readable, strict=True)]
 
@@ -80,7 +87,5 @@ class Fit:
         return self._scorer.features(self._scorer.hidden(queries))
 
     def _normaliser(self, features: Tensor) -> Tensor:
-        logits = (
-            F.linear(rows, self._weight, self._bias) for rows in features.split(_ROWS_AT_ONCE)
-        )
-        return torch.cat([rows.logsumexp(-1) for rows in logits])
+        parts = features.split(_ROWS_AT_ONCE)
+        return torch.cat([F.linear(part, self._weight, self._bias).logsumexp(-1) for part in parts])

@@ -19,7 +19,7 @@ from iikae.config.augment import MethodParams
 from iikae.japanese.slots import Slot, editable
 from iikae.japanese.words import words
 
-USUAL_WINDOW = 24
+USUAL_WINDOW = 16
 USUAL_TOP = 3
 
 _KINDS_IN_TURN = (("noun", "verb", "adjective"), ("adverb",), ("connective",))
@@ -72,12 +72,8 @@ class Contextual:
 
     def propose(self, targets: Sequence[Target]) -> list[list[Candidate]]:
         drafts = [list(self._drafts(target)) for target in targets]
-        places = [
-            (target, draft)
-            for target, candidates in zip(targets, drafts, strict=True)
-            for draft in candidates
-            if draft.fault is None
-        ]
+        sound = ([draft for draft in candidates if not draft.fault] for candidates in drafts)
+        places = [place for place in zip(targets, sound, strict=True) if place[1]]
         by_model = [_fit(model).scores(places, self.window) for model in self.readers]
         fits = (sum(scores) / len(scores) for scores in zip(*by_model, strict=True))
         return [

@@ -1,0 +1,141 @@
+"""How grammatical, synonymous and label-safe each method's edits are, judged by Sudachi.
+
+pip install sudachipy sudachidict-core, and what peers.py names for nlpaug and daaja.
+"""
+
+import argparse
+import hashlib
+import random
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from judge import quality, share
+from peers import Daaja, Nlpaug, edits_between
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.svm import LinearSVC
+
+from iikae import Augmenter
+from iikae.augment.edits import Variant
+from iikae.config.base import MBERT
+from iikae.corpus.document import Document
+from iikae.corpus.reading import read_documents
+
+METHODS = ["contextual", "cross-bert", "masked", "unmasked", "wordnet", "vectors", "eda"]
+PEERS = {"nlpaug": Nlpaug, "daaja": Daaja}
+ARTICLE_EDITS = 10
+
+Vary = Callable[[Sequence[Document], int | None], list[Variant | None]]
+
+
+def is_held_out(text: str) -> bool:
+    """Half of each corpus, fixed by a hash. The thesaurus was tuned on the other half alone."""
+    return hashlib.sha256(text.encode()).digest()[0] % 2 == 1
+
+
+def sample(documents: Sequence[Document], count: int, seed: int) -> list[Document]:
+    held_out = [document for document in documents if is_held_out(document.text)]
+    random.Random(seed).shuffle(held_out)
+    return held_out[:count]
+
+
+def ours(
+    method: str, options: argparse.Namespace, documents: Sequence[Document], edits: int | None
+) -> list[Variant | None]:
+    name, _, model = method.partition("=")
+    augmenter = Augmenter(
+        name,
+        seed=options.seed,
+        models=[model] if model else [],
+        edits=edits,
+        wordnet=options.wordnet,
+        vectors=options.vectors,
+    )
+    labels = [document.label for document in documents] if options.labels else None
+    results = augmenter.augment([document.text for document in documents], labels=labels)
+    return [variants[0] if variants else None for variants in results]
+
+
+def theirs(
+    peer: str, seed: int, documents: Sequence[Document], edits: int | None
+) -> list[Variant | None]:
+    texts = [document.text for document in documents]
+    outputs = PEERS[peer](MBERT, edits or 1).augment(texts, seed)
+    found = (edits_between(*pair) for pair in zip(texts, outputs, strict=True))
+    return [
+        # The classifier too is spared the peers' stray spaces and subword marks.
+        Variant("".join(output.replace("##", "").split()), tuple(changes)) if changes else None
+        for output, changes in zip(outputs, found, strict=True)
+    ]
+
+
+def train_on_rest(documents: Sequence[Document], chosen: Sequence[Document]) -> Pipeline:
+    taken = {document.text for document in chosen}
+    rest = [document for document in documents if document.text not in taken]
+    vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), sublinear_tf=True)
+    model = make_pipeline(vectorizer, LinearSVC(class_weight="balanced", random_state=0))
+    return model.fit([d.text for d in rest], [d.label for d in rest])
+
+
+def flips(classifier: Pipeline, pairs: Sequence[tuple[Document, Variant]]) -> str:
+    """Variants whose prediction differs from their source's, and those of them that go wrong."""
+    before = classifier.predict([document.text for document, _ in pairs])
+    after = classifier.predict([variant.text for _, variant in pairs])
+    right = before == [document.label for document, _ in pairs]
+    changed = before != after
+    return f"{share(changed.sum(), len(pairs))} | {(changed & right).mean():.1%}"
+
+
+def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Namespace) -> str:
+    is_long = corpus == "livedoor"
+    chosen = sample(documents, options.articles if is_long else options.sentences, options.seed)
+    try:
+        variants = vary(chosen, ARTICLE_EDITS if is_long else None)
+    except RuntimeError as error:
+        return f"crashes: {type(error).__name__} | | | |"
+    pairs = [(d, variant) for d, variant in zip(chosen, variants, strict=True) if variant]
+    edits = [(d.text, e.start, e.end, e.new) for d, variant in pairs for e in variant.edits]
+    for text, start, end, new in random.Random(options.seed).sample(edits, len(edits))[
+        : options.show
+    ]:
+        marked = (
+            f"{text[max(0, start - 20) : start]}[{text[start:end]}→{new}]{text[end : end + 14]}"
+        )
+        print("   ", " ".join(marked.split()))
+    counts = quality(edits)
+    cells = [
+        share(counts.grammatical, counts.edits),
+        share(counts.synonyms, counts.listed),
+        share(len(pairs), len(chosen)),
+        flips(train_on_rest(documents, chosen), pairs) if corpus == "chabsa" else "|",
+    ]
+    return " | ".join(cells)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("livedoor", "chabsa", "knb", "wordnet", "vectors"):
+        parser.add_argument(f"--{name}", metavar="PATH")
+    parser.add_argument(
+        "--methods", nargs="+", default=[*METHODS, *PEERS], help="NAME, or NAME=MODEL"
+    )
+    parser.add_argument("--sentences", type=int, default=500)
+    parser.add_argument("--articles", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--labels", action="store_true", help="give the methods the labels")
+    parser.add_argument("--show", type=int, default=0, help="print this many edits of each row")
+    options = parser.parse_args()
+    paths = {name: getattr(options, name) for name in ("livedoor", "chabsa", "knb")}
+    corpora = {name: list(read_documents(path)) for name, path in paths.items() if path}
+
+    print("| Method | Corpus | Grammatical | Synonyms | With a variant | Flips | To wrong |")
+    print("|---|---|---|---|---|---|---|")
+    for method in options.methods:
+        is_peer = method in PEERS
+        vary = partial(theirs, method, options.seed) if is_peer else partial(ours, method, options)
+        for name, documents in corpora.items():
+            print(f"| {method} | {name} | {row(vary, name, documents, options)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
