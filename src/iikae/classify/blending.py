@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _MOST_NGRAMS = 400_000
 _MOST_COEFFICIENTS = 16_000_000
 _AUTO_WINDOWS = 3
+_LONG_TEXT = 400
+_ENOUGH_TO_DROP = 100
 # One temperature needs fewer held-out texts than the weights of a blend do.
 _ENOUGH_HELD_OUT = {"linear": 100, "probe": 1000, "auto": 1000}
 
@@ -44,6 +46,11 @@ def fit_blend(
         return lesson.take(folds[lesson.rows] != fold)
 
     assessment = panel.assess(originals, folds, lambda fold: without(lesson, fold), enough)
+    # On long texts the encoder is nearly all of a prediction's time, so it must earn its place.
+    if vocabulary and meanings and np.mean(list(map(len, examples.texts))) > _LONG_TEXT:
+        alone = assessment.of_only(NGRAMS)
+        if len(alone.losses) >= _ENOUGH_TO_DROP and not assessment.beats(alone):
+            meanings, panel, assessment = None, Panel([NGRAMS], panel.reading), alone
     if try_variants and not all(examples.original):
         plain = panel.assess(originals, folds, lambda fold: without(originals, fold), enough)
         findings["variants_used"] = assessment.beats(plain)
@@ -60,6 +67,8 @@ def fit_blend(
 
     rules = _combine(assessment, panel.fit(lesson))
     bias = assessment.calibration.bias
+    if recipe.balance is False:
+        bias = bias + np.log(originals.sizes)
     return Blend(labels, vocabulary, meanings, rules, bias, _describe(assessment) | findings)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +49,7 @@ def stack(
     """
     tilt = np.log(sizes) - np.log(sizes).mean()
     truth = targets[:, None] == np.arange(len(sizes))
+    unseen = np.where(truth.any(0), 0, -1e9)
     spreads = np.r_[_TILT_SPREAD, _SCALE_SPREAD, np.full(len(usual), _WEIGHT_SPREAD)]
 
     def at(point: NDArray[np.float64]) -> Calibration:
@@ -56,7 +57,8 @@ def stack(
 
     def objective(point: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         calibration = at(point)
-        logs = calibration.log_probabilities(scores)
+        # A label with no held-out text must not be taken for one that never occurs.
+        logs = replace(calibration, bias=calibration.bias + unseen).log_probabilities(scores)
         errors = (np.exp(logs) - truth) * weights[:, None]
         slopes = calibration.weights * np.tensordot(scores, errors, 2)
         loss = -weights @ logs[truth] + ((point / spreads) ** 2).sum() / 2

@@ -102,13 +102,12 @@ def _emphasised(presence: sparse.csr_array, emphasis: Floats) -> sparse.csr_arra
 
 
 def _fit_names(vectors: Floats, lesson: Lesson, *, names: Floats) -> Rule:
-    """Closeness to each label's name, scaled by how well that fits, and to nothing if it does not."""
+    """Closeness to each label's name, scaled by how well that agrees with the labels."""
     closeness = vectors @ names.T
     mean = np.average(closeness, axis=0, weights=lesson.weights)
     weighted = (closeness - mean) * lesson.weights[:, None]
-    slope = max((weighted * lesson.targets).sum(), 0) / (
-        (weighted * (closeness - mean)).sum() + 1e-3
-    )
+    agreement, spread = (weighted * lesson.targets).sum(), (weighted * (closeness - mean)).sum()
+    slope = max(agreement, 0) / (spread + 1e-3)
     return Rule(slope * names.T, -slope * mean)
 
 

@@ -36,9 +36,9 @@ def _title(text: str) -> str:
 
 def _line_edges(text: str) -> str:
     """How lines begin and end: bullets, indents, signatures and sentence endings."""
+    lines = text.split("\n") if "\n" in text else []
     return "\n".join(
-        line if len(line) <= 2 * _EDGE else f"{line[:_EDGE]}\x01{line[-_EDGE:]}"
-        for line in text.split("\n")
+        line if len(line) <= 2 * _EDGE else f"{line[:_EDGE]}\x01{line[-_EDGE:]}" for line in lines
     )
 
 

@@ -16,9 +16,8 @@ from iikae.progress import progress
 FOLDS = 5
 _ENOUGH_HELD_OUT_A_LABEL = 10
 _SELF_TRAINING_SHARES = (0.3, 0.6, 0.85)
-
-Teaching = Callable[[Lesson], Lesson]
-"""Makes the lesson that experts learn from out of the labelled rows that a fold leaves them."""
+_GUESS_SHARE = 0.3
+"""How much of a text an unlabelled one counts as."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,9 @@ class Assessment:
         gains = other.losses - self.losses
         return len(gains) > 1 and bool(gains.mean() > 2 * gains.std(ddof=1) / len(gains) ** 0.5)
 
-    def first(self, count: int) -> "Assessment":
-        return Assessment(self.experts[:count], self.scores[:count], self.held_out, self.sizes)
+    def of_only(self, expert: Expert) -> "Assessment":
+        scores = self.scores[[self.experts.index(expert)]]
+        return Assessment([expert], scores, self.held_out, self.sizes)
 
 
 @dataclass(frozen=True)
@@ -113,10 +113,7 @@ class Panel:
             taught = Lesson(
                 np.r_[lesson.rows, unlabelled[chosen]],
                 np.r_[lesson.classes, guesses[chosen]],
-                np.r_[lesson.shares, np.full(len(chosen), _PSEUDO_SHARE)],
+                np.r_[lesson.shares, np.full(len(chosen), _GUESS_SHARE)],
                 lesson.labels,
             )
         return taught
-
-
-_PSEUDO_SHARE = 0.3

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -22,11 +23,13 @@ _RESTORERS = {"blend": "iikae.classify.blend", "finetune": "iikae.classify.finet
 
 def check_destination(folder: Path) -> None:
     """Refuse a place where saving would fail, or destroy anything but an earlier classifier."""
+    parent = next((path for path in folder.resolve().parents if path.exists()), folder)
+    if not parent.is_dir() or not os.access(parent, os.W_OK):
+        raise InputError(f"cannot make {folder} in {parent}: choose another place")
     if not folder.exists():
-        nearest = next(parent for parent in folder.resolve().parents if parent.exists())
-        if not nearest.is_dir():
-            raise InputError(f"{nearest} is a file, so {folder} cannot be made: choose another")
         return
+    if folder.samefile("."):
+        raise InputError(f"{folder} is the working directory: name a new folder, such as model")
     if not folder.is_dir():
         raise InputError(f"{folder} is a file, and a classifier is a folder: choose another name")
     names = {path.name for path in folder.iterdir()}
@@ -37,7 +40,10 @@ def check_destination(folder: Path) -> None:
         )
 
 
-def save(fitted: Fitted, folder: Path, provenance: Mapping[str, Any]) -> None:
+def save(
+    fitted: Fitted, folder: Path, provenance: Mapping[str, Any], classes: Sequence[object] = ()
+) -> None:
+    """`classes` are the labels as a Python caller typed them. Only JSON's types are kept."""
     check_destination(folder)
     state = fitted.state()
     arrays = {name: np.asarray(array, order="C") for name, array in state.arrays.items()}
@@ -47,6 +53,10 @@ def save(fitted: Fitted, folder: Path, provenance: Mapping[str, Any]) -> None:
         "version": VERSION,
         "kind": state.kind,
         "labels": fitted.labels,
+        "classes": [
+            typed if isinstance(typed, int | float) else label
+            for label, typed in zip(fitted.labels, classes or fitted.labels, strict=True)
+        ],
         "provenance": {"iikae": version("iikae"), **provenance},
         "state": state.values,
     }
@@ -64,14 +74,17 @@ def load(folder: Path) -> Fitted:
         weights = (folder / WEIGHTS).read_bytes()
         if _checksum(manifest, weights) != manifest["sha256"]:
             raise _damaged(folder, "its files do not match their checksum")
-        state = State(manifest["kind"], manifest["state"], safetensors.numpy.load(weights))
-        fitted: Fitted = import_module(_RESTORERS[state.kind]).restore(state)
+        return restore(State(manifest["kind"], manifest["state"], safetensors.numpy.load(weights)))
     except InputError:
         raise
     except FileNotFoundError:
         raise _damaged(folder, f"{WEIGHTS} is missing") from None
     except (LookupError, TypeError, ValueError, safetensors.SafetensorError) as error:
         raise _damaged(folder, f"{type(error).__name__}: {error}") from None
+
+
+def restore(state: State) -> Fitted:
+    fitted: Fitted = import_module(_RESTORERS[state.kind]).restore(state)
     return fitted
 
 
@@ -84,7 +97,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         )
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise _damaged(folder, f"{MANIFEST} is not JSON: {error}") from None
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise _damaged(folder, f"{MANIFEST} does not name the format {FORMAT}")
@@ -93,16 +106,16 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             f"{folder} has format version {manifest.get('version')}, and this iikae reads version "
             f"{VERSION}: upgrade iikae, or fit the classifier again"
         )
-    if not isinstance(manifest.get("provenance"), dict):
-        raise _damaged(folder, f"{MANIFEST} has no provenance")
+    if not isinstance(manifest.get("provenance"), dict) or "sha256" not in manifest:
+        raise _damaged(folder, f"{MANIFEST} lacks its provenance or its checksum")
     return manifest
 
 
 def _checksum(manifest: Mapping[str, Any], weights: bytes) -> str:
     """Covers all that decides a prediction, so notes may be added to the provenance."""
-    decisive = json.dumps([manifest[key] for key in ("kind", "labels", "state")], sort_keys=True)
+    decisive = [manifest[key] for key in ("kind", "labels", "classes", "state")]
     digest = hashlib.sha256(weights)
-    digest.update(decisive.encode())
+    digest.update(json.dumps(decisive, sort_keys=True).encode())
     return digest.hexdigest()
 
 

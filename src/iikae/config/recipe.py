@@ -21,9 +21,10 @@ class Recipe(LoopOverrides):
     def _refuse_unused_settings(self) -> Self:
         if self.recipe == "linear" and self.model:
             raise ValueError("the linear recipe reads no model: remove it, or choose probe or auto")
-        if self.overrides and self.recipe not in LOOP_RECIPES:
+        unused = [name for name in self.overrides if name != "balance"]
+        if unused and self.recipe not in LOOP_RECIPES:
             raise ValueError(
-                f"{', '.join(self.overrides)} cannot be set for the {self.recipe} recipe: "
+                f"{', '.join(unused)} cannot be set for the {self.recipe} recipe: "
                 f"choose one of {', '.join(LOOP_RECIPES)}"
             )
         return self
@@ -36,4 +37,4 @@ class Recipe(LoopOverrides):
     @property
     def seeded(self) -> bool:
         """Whether the seed can change the result."""
-        return self.recipe not in ("linear", "probe")
+        return self.recipe in LOOP_RECIPES
