@@ -86,6 +86,12 @@ def flips(classifier: Pipeline, pairs: Sequence[tuple[Document, Variant]]) -> st
     return f"{share(changed.sum(), len(pairs))} | {(changed & right).mean():.1%}"
 
 
+def show(edits: Sequence[tuple[str, int, int, str]]) -> None:
+    for text, start, end, new in edits:
+        left, right = text[max(0, start - 20) : start], text[end : end + 14]
+        print("   ", *f"{left}[{text[start:end]}→{new}]{right}".split())
+
+
 def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Namespace) -> str:
     is_long = corpus == "livedoor"
     chosen = sample(documents, options.articles if is_long else options.sentences, options.seed)
@@ -95,13 +101,7 @@ def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Na
         return f"crashes: {type(error).__name__} | | | |"
     pairs = [(d, variant) for d, variant in zip(chosen, variants, strict=True) if variant]
     edits = [(d.text, e.start, e.end, e.new) for d, variant in pairs for e in variant.edits]
-    for text, start, end, new in random.Random(options.seed).sample(edits, len(edits))[
-        : options.show
-    ]:
-        marked = (
-            f"{text[max(0, start - 20) : start]}[{text[start:end]}→{new}]{text[end : end + 14]}"
-        )
-        print("   ", " ".join(marked.split()))
+    show(random.Random(options.seed).sample(edits, min(options.show, len(edits))))
     counts = quality(edits)
     cells = [
         share(counts.grammatical, counts.edits),

@@ -51,9 +51,12 @@ def test_the_model_prefers_the_word_that_belongs():
     assert unreadable == 0
 
 
-def test_rejections_say_why():
+def test_a_rejection_says_why():
     assert faults("商品や製品を売る", "商品") == {"製品": "repeats a word nearby"}
-    assert faults("改革に取り組む", "取り組む")["取組む"] == "is only another spelling"
+
+
+def test_another_spelling_is_not_proposed():
+    assert set(faults("改革に取り組む", "取り組む")) == {"注力する", "励む"}
 
 
 def test_with_labels_no_word_of_another_class_comes_in():

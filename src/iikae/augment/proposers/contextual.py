@@ -89,11 +89,11 @@ class Contextual:
         if (slot := target.slot) is None:
             return
         passage = target.passage
-        for word in thesaurus.synonyms(passage.text, slot)[: self.top]:
+        # Another spelling of the same word is no new word.
+        synonyms = thesaurus.synonyms(passage.text, slot)
+        for word in [w for w in synonyms if _reading(w) != _reading(slot.base)][: self.top]:
             draft = inflected(target, Candidate(word, 0.0))
-            if _reading(word) == _reading(slot.base):
-                yield replace(draft, fault="is only another spelling")
-            elif _echoes(word, slot, passage.text):
+            if _echoes(word, slot, passage.text):
                 yield replace(draft, fault="repeats a word nearby")
             elif rival := self.classes.other_class(slot.base, word, passage.label):
                 yield replace(draft, fault=f"points to the class {rival}")
