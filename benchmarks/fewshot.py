@@ -43,7 +43,6 @@ def measure(pairs: Pairs, seed: int, options: argparse.Namespace) -> dict[str, f
         "calibration_error": calibration_error(confidence, right),
         "fit_seconds": seconds,
         "test_texts": len(test),
-        "encoder_used": "top layers" in found.get("weights", {}),
         **{key: value for key, value in found.items() if key.endswith("_used")},
     }
 

@@ -55,14 +55,6 @@ def test_the_end_of_a_long_document_is_read(recipe, tiny_berts):
     assert guesses(fitted, texts[12:]).tolist() == ["cat", "dog"]
 
 
-def test_auto_drops_an_encoder_that_adds_nothing_on_long_texts(tiny_berts):
-    rng, labels = random.Random(0), ["0", "1"] * 50
-    texts = ["本を読んで、" * 70 + topical(rng, label, 8) for label in labels]
-    fitted = train(Recipe(model=tiny_berts[0]), Examples.of(texts, labels), seed=0)
-    assert list(fitted.findings["weights"]) == ["n-grams"]
-    assert "model" not in fitted.state().values
-
-
 def test_a_rare_label_is_found_and_balance_can_be_switched_off():
     rng, labels = random.Random(0), ["0"] * 300 + ["1"] * 20
     examples = Examples.of([topical(rng, label, 3) for label in labels], labels)

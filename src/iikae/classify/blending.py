@@ -9,7 +9,7 @@ import numpy as np
 from iikae.classify.blend import Blend
 from iikae.classify.calibration import assign_folds
 from iikae.classify.examples import Examples
-from iikae.classify.experts import NGRAMS, Expert, Lesson, Rule, encoder_experts
+from iikae.classify.experts import Expert, Lesson, Rule, encoder_experts, ngram_expert
 from iikae.classify.ngrams import Vocabulary
 from iikae.classify.panel import FOLDS, Assessment, Panel
 from iikae.classify.ridge import Features
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 _MOST_NGRAMS = 400_000
 _MOST_COEFFICIENTS = 16_000_000
 _AUTO_WINDOWS = 3
-_LONG_TEXT = 400
-_ENOUGH_TO_DROP = 100
 # One temperature needs fewer held-out texts than the weights of a blend do.
 _ENOUGH_HELD_OUT = {"linear": 100, "probe": 1000, "auto": 1000}
 
@@ -46,11 +44,6 @@ def fit_blend(
         return lesson.take(folds[lesson.rows] != fold)
 
     assessment = panel.assess(originals, folds, lambda fold: without(lesson, fold), enough)
-    # On long texts the encoder is nearly all of a prediction's time, so it must earn its place.
-    if vocabulary and meanings and np.mean(list(map(len, examples.texts))) > _LONG_TEXT:
-        alone = assessment.of_only(NGRAMS)
-        if len(alone.losses) >= _ENOUGH_TO_DROP and not assessment.beats(alone):
-            meanings, panel, assessment = None, Panel([NGRAMS], panel.reading), alone
     if try_variants and not all(examples.original):
         plain = panel.assess(originals, folds, lambda fold: without(originals, fold), enough)
         findings["variants_used"] = assessment.beats(plain)
@@ -81,7 +74,7 @@ def _read(
     if recipe.recipe != "probe":
         most = min(_MOST_NGRAMS, _MOST_COEFFICIENTS // len(labels))
         vocabulary, reading["ngrams"] = Vocabulary.learn(texts, most)
-        experts.append(NGRAMS)
+        experts.append(ngram_expert(vocabulary.prominence))
     if recipe.models:
         from iikae.classify.meanings import Meanings
         from iikae.pretrained.models import load

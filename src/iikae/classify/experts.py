@@ -74,8 +74,8 @@ def _fit_ridge(features: Features, lesson: Lesson, *, penalty: float) -> Rule:
     return Rule(*ridge(features, lesson.targets, lesson.weights, penalty))
 
 
-def _fit_ngrams(presence: sparse.csr_array, lesson: Lesson) -> Rule:
-    emphasis = _telling(presence, lesson)
+def _fit_ngrams(presence: sparse.csr_array, lesson: Lesson, *, prominence: Floats) -> Rule:
+    emphasis = _telling(presence, lesson) * prominence
     return Rule(
         *ridge(_emphasised(presence, emphasis), lesson.targets, lesson.weights, 0.1), emphasis
     )
@@ -111,7 +111,8 @@ def _fit_names(vectors: Floats, lesson: Lesson, *, names: Floats) -> Rule:
     return Rule(slope * names.T, -slope * mean)
 
 
-NGRAMS = Expert("n-grams", "ngrams", 1.5, _fit_ngrams)
+def ngram_expert(prominence: Floats) -> Expert:
+    return Expert("n-grams", "ngrams", 1.5, partial(_fit_ngrams, prominence=prominence))
 
 
 def encoder_experts(names: Floats) -> list[Expert]:

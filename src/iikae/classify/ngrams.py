@@ -4,7 +4,7 @@ An n-gram is known by a 40-bit hash, so a saved vocabulary is an array and not a
 """
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from scipy import sparse
 Hashes = NDArray[np.int64]
 
 _HASH_BITS = 40
+_VIEW_SHIFT = 38
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LONGEST = 4
 _OPENING = 150
@@ -42,8 +43,8 @@ def _line_edges(text: str) -> str:
     )
 
 
-# An n-gram counts as a separate feature in each view that shows it.
-_VIEWS: tuple[Callable[[str], str], ...] = (_whole, _opening, _title, _line_edges)
+# An n-gram is a separate feature in each view, whose number is in the top two bits of its hash.
+_VIEWS = {_whole: 1.0, _opening: 1.5, _title: 2.5, _line_edges: 1.4}
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,11 @@ class Vocabulary:
         hashes, counts = np.unique(np.concatenate([b[0] for b in batches]), return_counts=True)
         vocabulary = cls(hashes[np.sort(np.argsort(-counts, kind="stable")[:most])])
         return vocabulary, sparse.vstack([vocabulary._find(*b) for b in batches], format="csr")
+
+    @property
+    def prominence(self) -> NDArray[np.float32]:
+        """How much each n-gram counts for where it stands."""
+        return np.array(list(_VIEWS.values()), np.float32)[self.hashes >> _VIEW_SHIFT]
 
     def presence(self, texts: Sequence[str]) -> sparse.csr_array:
         """A row a text, with a one for each known n-gram that it holds."""
@@ -87,23 +93,24 @@ def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 def _ngrams(texts: Sequence[str]) -> tuple[Hashes, NDArray[np.intp]]:
     """Each text's distinct n-grams, end to end, and where each text's start."""
     plain = [text.replace("\r\n", "\n").strip() for text in texts]
-    keys = [key for salt, view in enumerate(_VIEWS) for key in _keys(list(map(view, plain)), salt)]
+    keys = [key for n, view in enumerate(_VIEWS) for key in _keys(list(map(view, plain)), n)]
     found = np.sort(np.concatenate(keys).view(np.int64))
     found = found[np.diff(found, prepend=-1) != 0]
     starts = np.searchsorted(found, np.arange(len(texts) + 1) << _HASH_BITS)
     return found & (2**_HASH_BITS - 1), starts
 
 
-def _keys(views: Sequence[str], salt: int) -> Iterator[NDArray[np.uint64]]:
+def _keys(views: Sequence[str], view_number: int) -> Iterator[NDArray[np.uint64]]:
     """For each length of n-gram, every occurrence as its text's number followed by its hash."""
     # Only the first view marks an empty text, so that no vocabulary is empty.
-    marked = [f"\x02{view}\x03" if view or not salt else "" for view in views]
+    marked = [f"\x02{view}\x03" if view or not view_number else "" for view in views]
     codes = np.frombuffer("".join(marked).encode("utf-32-le", "surrogatepass"), np.uint32)
     rows = np.repeat(np.arange(len(views), dtype=np.uint64) << _HASH_BITS, list(map(len, marked)))
-    hashes = np.full(len(codes), (salt + 1) << 32, np.uint64)
+    rows |= view_number << _VIEW_SHIFT
+    hashes = np.full(len(codes), 1 << 32, np.uint64)
     for last in range(_LONGEST):
         ends = codes[last:]
         hashes = (hashes[: len(ends)] ^ ends) * _MULTIPLIER
         hashes ^= hashes >> 29
         first = rows[: len(ends)]
-        yield (first | hashes >> (64 - _HASH_BITS))[first == rows[last:]]
+        yield (first | hashes >> (64 - _VIEW_SHIFT))[first == rows[last:]]

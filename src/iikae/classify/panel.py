@@ -54,10 +54,6 @@ class Assessment:
         gains = other.losses - self.losses
         return len(gains) > 1 and bool(gains.mean() > 2 * gains.std(ddof=1) / len(gains) ** 0.5)
 
-    def of_only(self, expert: Expert) -> "Assessment":
-        scores = self.scores[[self.experts.index(expert)]]
-        return Assessment([expert], scores, self.held_out, self.sizes)
-
 
 @dataclass(frozen=True)
 class Panel:
