@@ -33,8 +33,8 @@ def is_held_out(text: str) -> bool:
     return hashlib.sha256(text.encode()).digest()[0] % 2 == 1
 
 
-def sample(documents: Sequence[Document], count: int, seed: int) -> list[Document]:
-    held_out = [document for document in documents if is_held_out(document.text)]
+def sample(documents: Sequence[Document], count: int, shortest: int, seed: int) -> list[Document]:
+    held_out = [d for d in documents if is_held_out(d.text) and len(d.text) >= shortest]
     random.Random(seed).shuffle(held_out)
     return held_out[:count]
 
@@ -94,7 +94,8 @@ def show(edits: Sequence[tuple[str, int, int, str]]) -> None:
 
 def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Namespace) -> str:
     is_long = corpus == "livedoor"
-    chosen = sample(documents, options.articles if is_long else options.sentences, options.seed)
+    count = options.articles if is_long else options.sentences
+    chosen = sample(documents, count, options.shortest, options.seed)
     try:
         variants = vary(chosen, ARTICLE_EDITS if is_long else None)
     except RuntimeError as error:
@@ -121,6 +122,7 @@ def main() -> None:
     )
     parser.add_argument("--sentences", type=int, default=500)
     parser.add_argument("--articles", type=int, default=40)
+    parser.add_argument("--shortest", type=int, default=0, help="skip texts of fewer characters")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--labels", action="store_true", help="give the methods the labels")
     parser.add_argument("--show", type=int, default=0, help="print this many edits of each row")

@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from iikae.japanese.fixed import fixed_spans
+from iikae.japanese.forms import (
+    i_adjective_form,
+    is_used_as_adjective,
+    na_adjective_form,
+    verb_form,
+)
 from iikae.japanese.script import is_japanese
 from iikae.japanese.words import Word
 
@@ -19,13 +25,9 @@ _FORMAL_NOUN = re.compile("[事物為所時際中上下方訳筈儘内他度間�
 _LIGHT_VERBS = frozenset({"為る", "有る", "居る", "成る", "御座る", "致す", "為さる"})
 _TAKES_VERBAL_NOUN = frozenset({"出来る", "致す", "為さる", "頂く", "下さる", "願う", "申し上げる"})
 _CONJUNCTIVE = frozenset({"て", "つつ"})
-_TE_AND_TA = frozenset("てでただちじとど")
+_LINKING_PARTICLES = frozenset({"副助詞", "接続助詞", "準体助詞"})
+_OTHER_LINKS = frozenset({"に", "へ"})
 _E_ROW_ENDINGS = tuple(kana + "ル" for kana in "エケゲセゼテデネヘベメレ")
-_VERB_FORMS = {"終止形": "plain", "連体形": "plain", "仮定形": "ba", "命令形": "command"}
-_NEGATIVES = {"ない": "nai", "ず": "zu", "せる": "causative", "させる": "causative"}
-_AFTER_ATTRIBUTIVE = frozenset({"の", "様"})
-_AFTER_BARE = frozenset({"です", "だろう", "でしょう", "か", "らしい", "みたい", "なら"})
-_AFTER_STEM = frozenset({"さ", "そう", "過ぎる", "過ぎ"})
 _EDGE = Word(-1, -1, "", "補助記号", "句点", "", "", "", "", "", "", True)
 
 
@@ -67,12 +69,8 @@ def slot_at(words: Sequence[Word], index: int) -> Slot | None:
         return _adjective(words, index)
     if word.pos == "副詞":
         return _adverb(words, index)
-    if (
-        word.pos == "接続詞"
-        or word.subpos in ("副助詞", "接続助詞")
-        or word.surface in ("に", "へ")
-    ):
-        return Slot(word.start, word.end, word.surface, "connective", word.base, word.base)
+    if word.pos == "接続詞" or word.subpos in _LINKING_PARTICLES or word.surface in _OTHER_LINKS:
+        return Slot(word.start, word.end, word.surface, "connective", word.surface, word.surface)
     return None
 
 
@@ -109,10 +107,18 @@ def _both_nominal(left: Word, right: Word) -> bool:
 
 def _nominal(words: Sequence[Word], first: int) -> Slot | None:
     before, last = _at(words, first - 1), first
-    if _joins(before, words[first]) or _is_bound_stem(before, words[first]):
+    # In 300円増加した the verb stands apart from the amount.
+    after_amount = "助数詞" in before.usage and _at(words, first + 1).lemma == "為る"
+    if _joins(before, words[first]) and not after_amount:
+        return None
+    # A clause may run on with no comma, as in 伸長し増収 and により減収.
+    runs_on = before.lemma == "為る" or _at(words, first - 2).pos == "助詞"
+    if _is_bound_stem(before, words[first]) and not runs_on:
         return None
     while _joins(words[last], following := _at(words, last + 1)):
-        if following.lemma in _PLURALS or following.surface == "さ":
+        # A compound before a number is the amount's name, as in 営業利益3億円.
+        names_amount = following.subpos == "数詞" and last > first
+        if names_amount or following.lemma in _PLURALS or following.surface == "さ":
             break
         last += 1
     parts, head, after = words[first : last + 1], words[last], _at(words, last + 1)
@@ -125,8 +131,8 @@ def _nominal(words: Sequence[Word], first: int) -> Slot | None:
     if after.lemma in _TAKES_VERBAL_NOUN and after.start == head.end:
         return Slot(start, head.end, surface, "verb", surface + "する", lemma + "する", "noun")
     adjectival = head.pos == "形状詞" or head.subpos == "形状詞的"
-    if adjectival or _is_used_as_adjective(head, after, _at(words, last + 2)):
-        form, tail = _copula_form(after, _at(words, last + 2))
+    if adjectival or is_used_as_adjective(head, after, _at(words, last + 2)):
+        form, tail = na_adjective_form(after, _at(words, last + 2))
         return Slot(start, head.end, surface, "adjective", surface + "だ", lemma + "だ", form, tail)
     if _FORMAL_NOUN.fullmatch(lemma) or after.pos == "形容詞":
         return None
@@ -148,29 +154,8 @@ def _is_common(word: Word) -> bool:
 
 def _is_bound_stem(before: Word, word: Word) -> bool:
     """Whether `before` is the first half of a compound, as in 食べ歩く or 安すぎる."""
-    runs_on = before.lemma == "為る" and word.pos == "名詞"
-    bound = before.pos == "動詞" and before.cform.startswith("連用形") and not runs_on
+    bound = before.pos == "動詞" and before.cform.startswith("連用形")
     return before.end == word.start and (bound or before.cform.startswith("語幹"))
-
-
-def _is_used_as_adjective(noun: Word, after: Word, later: Word) -> bool:
-    if "形状詞可能" in noun.usage:
-        return after.pos == "助動詞" or after.lemma in _AFTER_STEM
-    return after.surface == "な" and later.pos == "名詞"
-
-
-def _copula_form(after: Word, later: Word) -> tuple[str, str]:
-    """The form of a な adjective, and the part of the copula that belongs to it."""
-    if after.lemma in _AFTER_STEM:
-        return "stem", ""
-    if after.surface in _AFTER_BARE:
-        return "bare", ""
-    forms = {"な": "attributive", "だ": "plain", "だっ": "past", "に": "adverbial"}
-    if after.surface == "で" and later.subpos == "読点":
-        return "te", "で"
-    if after.pos == "助動詞" and after.surface in forms and later.surface != "です":
-        return forms[after.surface], after.surface
-    return "fixed", ""
 
 
 def _adjective(words: Sequence[Word], index: int) -> Slot | None:
@@ -178,40 +163,9 @@ def _adjective(words: Sequence[Word], index: int) -> Slot | None:
     attached = before.end == word.start and before.pos in _NOMINAL and "副詞" not in before.usage
     if word.lemma == "無い" or attached or _is_auxiliary(words, index):
         return None
-    shape, tail = word.cform.partition("-")[0], ""
-    if word.ctype != "形容詞" or not word.surface.startswith(word.base[:-1]):
+    if (found := i_adjective_form(word, after, _at(words, index + 2))) is None:
         return None
-    ending = word.surface[len(word.base) - 1 :]
-    if ending == "い":
-        form = "bare" if after.surface in _AFTER_BARE else "plain"
-        if after.pos in _NOMINAL or after.pos == "代名詞" or after.lemma in _AFTER_ATTRIBUTIVE:
-            form = "bare" if after.lemma == "みたい" else "attributive"
-    elif ending == "く":
-        form = "adverbial"
-        if after.surface == "て":
-            form, tail = "te", "て"
-        elif after.lemma in ("無い", "ない") or after.subpos == "読点":
-            form = "negative" if after.subpos != "読点" else "pause"
-        elif after.pos in ("助詞", "助動詞") or after.lemma == "有る":
-            return None
-    elif shape == "語幹" and not ending and after.lemma in _AFTER_STEM:
-        form = "stem"
-    elif ending in ("かっ", "けれ"):
-        form = "past" if ending == "かっ" else "ba"
-    else:
-        return None
-    if _is_restricted_to_i(form, after, _at(words, index + 2)):
-        form, tail = "fixed", ""
-    return Slot(word.start, word.end, word.surface, "adjective", word.base, word.lemma, form, tail)
-
-
-def _is_restricted_to_i(form: str, after: Word, later: Word) -> bool:
-    """Endings such as 高かったです and 高くても, which a な adjective cannot take as they are."""
-    if form == "past":
-        return later.lemma == "です"
-    if form == "te":
-        return later.pos in ("助詞", "助動詞") or later.subpos == "非自立可能"
-    return form == "plain" and after.pos in ("助動詞", "動詞", "形容詞")
+    return Slot(word.start, word.end, word.surface, "adjective", word.base, word.lemma, *found)
 
 
 def _is_auxiliary(words: Sequence[Word], index: int) -> bool:
@@ -244,34 +198,8 @@ def _verb(words: Sequence[Word], index: int) -> Slot | None:
 def _inflected_verb(
     start: int, surface: str, base: str, lemma: str, head: Word, after: Word
 ) -> Slot | None:
-    form = _verb_form(head, after)
+    form = verb_form(head, after)
     if form is None or head.ctype.startswith("文語") or "融合" in head.cform:
         return None
     tail = after.surface if form in ("te", "passive", "ambiguous", "causative") else ""
     return Slot(start, head.end, surface, "verb", base, lemma, form, tail)
-
-
-def _verb_form(verb: Word, after: Word) -> str | None:
-    shape = verb.cform.partition("-")[0]
-    adjacent = after.start == verb.end
-    if shape == "未然形":
-        if not adjacent:
-            return None
-        if after.lemma in ("れる", "られる"):
-            # 食べられる may be passive or potential, so only another 一段 verb says the same.
-            return "passive" if after.lemma == "れる" else "ambiguous"
-        return _NEGATIVES.get(after.lemma)
-    if shape == "連用形":
-        if adjacent and after.lemma in ("て", "た", "たり", "てる", "ちゃう", "とく"):
-            return "te" if after.surface[0] in _TE_AND_TA else None
-        if verb.cform != "連用形-一般":
-            return None
-        if after.subpos == "読点":
-            return "pause"
-        if verb.lemma == "為る" and after.pos == "名詞":
-            return "run-on"
-        joins_freely = after.lemma in ("ます", "たい", "ながら", "つつ", "そう", "易い", "難い")
-        return "masu" if adjacent and joins_freely else None
-    if shape == "意志推量形":
-        return "volitional" if verb.surface.endswith("う") else None
-    return _VERB_FORMS.get(shape) if "音便" not in verb.cform else None
