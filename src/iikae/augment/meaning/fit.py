@@ -22,7 +22,7 @@ _BLANK_FRAMES = (
     ("とても", 2, "です。"),
     ("この", 1, "が"),
     ("私は", 3, "。"),
-    ("", 2, "の"),
+    ("。", 2, "の"),
 )
 """Contexts that say next to nothing, with the masks between their two sides."""
 _KANA = [chr(code) for code in range(ord("ぁ"), ord("ん") + 1)]
@@ -41,6 +41,7 @@ class Fit:
         self._reader, self._scorer = reader, reader.scorer
         (ids,) = reader.encode(["、".join(sorted([*vocabulary, *_KANA]))])
         pieces = sorted(set(ids))
+        (self._stop,) = reader.encode(["。"])
         self._weight, self._bias = self._scorer.weight[pieces], self._scorer.bias[pieces]
 
     @torch.inference_mode()
@@ -63,7 +64,7 @@ class Fit:
             first_row += lengths[0]
         # A candidate may take in the next word, as 眺めた does for 読ん+だ.
         spans = [covering(t.passage, t.start, first.end or t.end) for t, (first, *_) in places]
-        features = self._features(reader.windows(spans, masks, window))
+        features = self._features([self._opened(q) for q in reader.windows(spans, masks, window)])
         weights = self._scorer.weight[[piece for ids in encoded for piece in ids]]
         # The head's bias is the same in both contexts, so it cancels.
         gains = ((features[rows] - self._blank) * weights).sum(-1)
@@ -72,6 +73,13 @@ class Fit:
         means = torch.segment_reduce(gains, "mean", lengths=sizes).tolist()
         readable = (reader.unknown not in ids for ids in encoded)
         return [mean if read else 0.0 for mean, read in zip(means, readable, strict=True)]
+
+    def _opened(self, query: Query) -> Query:
+        """Put a full stop before masks that open a text, where SentencePiece would expect a ▁."""
+        if query.at[0] > 1:
+            return query
+        first, *rest = query.ids
+        return Query([first, *self._stop, *rest], [at + len(self._stop) for at in query.at])
 
     @cached_property
     def _blank(self) -> Tensor:

@@ -24,7 +24,7 @@ USUAL_TOP = 3
 
 _KINDS_IN_TURN = (("noun", "verb", "adjective"), ("adverb",), ("connective",))
 """The later kinds say less, and are edited only when a text has too few of the earlier ones."""
-_LEAST_FIT = 0.0
+_LEAST_FIT = -0.5
 _LEAST_FIT_WITHOUT_CHOICE = -3.0
 _CHOICE = 4
 """A text with fewer places than this has none to spare, so its edits may fit less well."""
