@@ -37,7 +37,7 @@ def run_loop(
     untrained = UntrainedFeatures(network, train.texts)
     centring = None
     if settings.head == "fitted":
-        fit_head(network, untrained.whole, torch.tensor(train.targets), weights)
+        fit_head(network, untrained.whole, train, weights, settings.windows)
         centring = Centring(network, untrained, train, weights, rng)
     else:
         draw_head(network, rng.getrandbits(63))

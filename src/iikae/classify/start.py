@@ -2,6 +2,7 @@
 
 import math
 import random
+import statistics
 from collections.abc import Sequence
 
 import torch
@@ -13,10 +14,11 @@ from iikae.pretrained.steady import Window
 
 _RANDOM_SPREAD = 0.02
 _CENTRING_WINDOWS = 96
-_RIDGE = 4.0
-_LEAD = 0.5
+_RIDGE, _LEAST_RIDGE = 3.0, 1.0
+"""For texts of one window. The mean of more windows is less noisy, and needs less."""
+_LEAD, _MOST_LEAD = 0.5, 3.0
 """How far the right label's logit starts above the mean logit, on average."""
-_LEAST_VARIANCE = 0.01
+_LEAST_VARIANCE = 0.003
 """Relative to the features' mean square. Smaller differences would drown in dropout."""
 
 
@@ -53,21 +55,28 @@ def draw_head(network: Network, seed: int) -> None:
 
 
 @torch.no_grad()
-def fit_head(network: Network, features: Tensor, targets: Tensor, weights: Tensor) -> None:
+def fit_head(
+    network: Network, features: Tensor, train: Tokenized, weights: Tensor, windows: int
+) -> None:
     """Ridge regression, so that even the first steps pull the encoder in a useful direction.
 
-    Its logits are kept small: a head that is already sure would leave the encoder nothing to learn.
+    Its logits are kept small, since a head that is already sure leaves the encoder nothing to
+    learn. They are larger when a step reads only part of a text in its `windows`: what the encoder
+    learns from parts must not outvote a head that was fitted to whole texts.
     """
+    read = statistics.fmean(min(windows / len(text), 1) for text in train.texts)
+    targets = torch.tensor(train.targets)
     features, shares = features.double(), (weights / len(targets))[:, None]
     centre = (features * shares).sum(0)
     variance = ((features - centre) ** 2 * shares).sum(0)
     scale = (variance + _LEAST_VARIANCE * features.square().mean()).sqrt()
     features = (features - centre) / scale
-    covariance = features.T @ (features * shares) + _RIDGE * torch.eye(len(centre))
+    ridge = max(_RIDGE / statistics.fmean(map(len, train.texts)), _LEAST_RIDGE)
+    covariance = features.T @ (features * shares) + ridge * torch.eye(len(centre))
     pull = features.T @ (F.one_hot(targets, network.head.out_features) * shares)
     weight = torch.linalg.solve(covariance, pull)
     lead = (weight * pull).sum().clamp(min=0.05)
-    network.head.weight.copy_(weight.T * _LEAD / lead)
+    network.head.weight.copy_(weight.T * min(_LEAD / read, _MOST_LEAD) / lead)
     network.head.bias.zero_()
     network.centre.copy_(centre)
     network.scale.copy_(scale)

@@ -20,9 +20,15 @@ augment:
 train:
   seeds: [0, 1, 2]
   classifiers:
-    minilm:
+    xlm-r:
       recipe: finetune
-      model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+      model: FacebookAI/xlm-roberta-base
+      # The model's first layers read whole articles, and the top one of them trains.
+      depth: 2
+      layers: 1
+      windows: 1
+      epochs: 1
+      dropout: 0
 
 wandb:
   project: iikae

@@ -30,6 +30,11 @@ train:
     minilm:
       recipe: finetune
       model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+      # Cut down to train twelve times in two minutes. Without these four lines it is more thorough.
+      depth: 10
+      layers: 4
+      epochs: 2
+      learning_rate: 1.5e-4
 
 wandb:
   project: iikae
