@@ -168,6 +168,12 @@ def test_failed_trainings_are_named_and_left_unpaired():
         verdict_on(trials[-1:])
 
 
+@pytest.mark.parametrize(("wrong", "warned"), [(95, True), (60, False)])
+def test_a_classifier_no_better_than_the_commonest_class_is_pointed_out(wrong, warned):
+    said = " ".join(verdict_on([trial("none", range(wrong))]).sentences)
+    assert ("not shown to be more accurate" in said) == warned
+
+
 def test_unequal_steps_are_pointed_out():
     verdict = verdict_on([trial("none", []), trial("copy", []), trial("eda", [], added=40)])
     assert "`eda` did not add as many texts as `copy`" in verdict.sentences[-1]

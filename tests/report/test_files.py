@@ -70,7 +70,10 @@ def test_the_page_opens_with_the_verdict_and_has_every_section(folder, marked_up
 def test_the_page_stands_alone_and_keeps_text_as_text(folder):
     page = Page(folder)
     assert MARKUP in page.text
-    assert not {tag for tag, _ in page.tags} & {"script", "link", "a", "iframe"}
+    assert not {tag for tag, _ in page.tags} & {"script", "link", "iframe"}
+    assert {values["href"] for tag, values in page.tags if tag == "a"} <= {
+        f"#{section}" for section in page.sections
+    }
     pictures = [values for tag, values in page.tags if tag == "img"]
     assert len(pictures) == 7
     assert all(values["src"].startswith("data:image/svg+xml") for values in pictures)

@@ -134,7 +134,7 @@ def _score(
     )
 
 
-def confident_mistakes(runs: Sequence[Run], answers: Answers, limit: int = 15) -> list[Mistake]:
+def confident_mistakes(runs: Sequence[Run], answers: Answers, limit: int = 10) -> list[Mistake]:
     """The test texts whose probabilities, averaged over trainings, are most surely wrong."""
     sums = np.zeros((len(answers.classes), len(answers.labels)))
     times = np.zeros(len(answers.classes))

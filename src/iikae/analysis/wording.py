@@ -132,9 +132,9 @@ def _findings(evidence: Evidence, classifier: str) -> Iterator[str]:
         unclear = [c for c in unclear if c.control == control]
         low, high = (f"{100 * pick(c.detectable for c in unclear):.1f}" for pick in (min, max))
         yield (
-            f"With `{classifier}`, {_names(c.arm for c in unclear)} showed no detectable "
-            f"difference from `{control}`. The smallest gain that the experiment could reliably "
-            f"have seen is {low if low == high else f'{low} to {high}'} points."
+            f"With `{classifier}`, there was no detectable difference from `{control}` for "
+            f"{_names(c.arm for c in unclear)}. The smallest gain that the experiment could "
+            f"reliably have seen is {low if low == high else f'{low} to {high}'} points."
         )
 
 
@@ -145,6 +145,8 @@ def _some(clauses: Sequence[str], most: int = 4) -> str:
 
 def _baselines(evidence: Evidence) -> str:
     majority = f"The commonest class alone scores {percent(evidence.majority.accuracy.mean)}."
+    if evidence.chosen.accuracy.low <= evidence.majority.accuracy.mean:
+        majority += " The choice is not shown to be more accurate than that."
     if lead := evidence.over_baseline:
         return f"Against the `{BASELINE}` baseline: {_amount(lead)}, {lead.outcome}. {majority}"
     return majority
@@ -194,7 +196,9 @@ def _coverage(evidence: Evidence) -> str:
 
 
 def _cautions(evidence: Evidence) -> Iterator[str]:
-    controls = evidence.controls
+    controls, design = evidence.controls, evidence.design
+    if (design.training_sets, design.seeds) == (1, 2) or design.training_sets == 2:
+        yield "Two trainings say little about their spread: more would narrow the intervals."
     if _augmented(evidence):
         if "none" not in controls:
             yield "No arm trained without augmentation, so this cannot say whether it is needed."

@@ -18,6 +18,8 @@ from iikae.report.plots import PLOTS
 
 CONTEXT = 30
 """Characters shown on each side of an edit."""
+MOST_EDITS = 6
+"""Edits shown of one variant."""
 CONTROL_COLOURS = {"none": "#30343b", "copy": "#a3a7ae"}
 COLOURS = ["#2266b8", "#d9622b", "#17906c", "#b8499a", "#c79500", "#6a55c9", "#3aa6d0", "#8a5a33"]
 
@@ -111,7 +113,7 @@ def in_context(source: str, variant: Variant) -> Iterator[str | Edit]:
             yield Edit(len(source), len(source), "", _cut(variant.text, 4 * CONTEXT, 0), 0)
         return
     position = 0
-    for number, edit in enumerate(variant.edits):
+    for number, edit in enumerate(variant.edits[:MOST_EDITS]):
         yield _cut(source[position : edit.start], CONTEXT if number else 0, CONTEXT)
         yield edit
         position = edit.end
