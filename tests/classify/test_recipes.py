@@ -82,7 +82,9 @@ def test_variants_do_not_leak_into_their_sources_fold():
 def test_variants_are_used_only_where_they_help(helpful):
     rng, labels = random.Random(0), ["0", "1"] * 20
     texts = [topical(rng, label, 1) for label in labels]
-    variants = [topical(rng, label, 8) if helpful else noise(rng, 8) for label in labels]
+    variants = [
+        topical(rng, label, 8) if helpful else topical(rng, 1 - int(label), 8) for label in labels
+    ]
     examples = Examples(texts + variants, labels * 2, [*range(40)] * 2, [True] * 40 + [False] * 40)
     assert train(LINEAR, examples, seed=0, try_variants=True).findings["variants_used"] is helpful
 

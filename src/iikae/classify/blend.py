@@ -48,7 +48,11 @@ class Blend:
         return np.asarray(softmax(logits, axis=1))
 
     def state(self) -> State:
-        values = {"labels": list(self.labels), "rules": list(self.rules), "findings": self.findings}
+        values: dict[str, Any] = {
+            "labels": list(self.labels),
+            "rules": list(self.rules),
+            "findings": self.findings,
+        }
         arrays: dict[str, NDArray[Any]] = {"bias": self.bias}
         for kind, rule in self.rules.items():
             arrays |= {f"{kind}.{name}": v for name, v in vars(rule).items() if v is not None}

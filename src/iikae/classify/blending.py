@@ -46,7 +46,7 @@ def fit_blend(
     assessment = panel.assess(originals, folds, lambda fold: without(lesson, fold), enough)
     if try_variants and not all(examples.original):
         plain = panel.assess(originals, folds, lambda fold: without(originals, fold), enough)
-        findings["variants_used"] = assessment.beats(plain)
+        findings["variants_used"] = assessment.improves_on(plain)
         if not findings["variants_used"]:
             lesson, assessment = originals, plain
     if unlabelled:
@@ -54,7 +54,7 @@ def fit_blend(
         taught = panel.assess(
             originals, folds, lambda f: panel.self_taught(without(lesson, f), pool, teacher), enough
         )
-        findings["unlabelled_used"] = not assessment.beats(taught)
+        findings["unlabelled_used"] = not assessment.surely_beats(taught)
         if findings["unlabelled_used"]:
             lesson, assessment = panel.self_taught(lesson, pool, teacher), taught
 

@@ -109,7 +109,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         settings = {
             name: provenance[name] for name in LoopOverrides.model_fields if name in provenance
         }
-        loaded = cls(**given | {"settings": settings or None})
+        loaded: Self = cls(**given).set_params(settings=settings or None)
         loaded.fitted_, loaded.provenance_, loaded.classes_ = fitted, provenance, _classes(classes)
         loaded._columns = [classes.index(label) for label in loaded.classes_.tolist()]
         return loaded

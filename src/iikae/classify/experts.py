@@ -11,6 +11,8 @@ from scipy import sparse
 from iikae.classify.ridge import Features, Floats, ridge
 
 _LEAST_EMPHASIS = 0.02
+_NGRAM_NOISE = 150
+_LEAST_PENALTY = 0.1
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,11 @@ class Lesson:
 
     @cached_property
     def targets(self) -> Floats:
-        return (self.classes[:, None] == np.arange(self.labels)).astype(np.float32)
+        return np.eye(self.labels, dtype=np.float32).take(self.classes, axis=0)
 
     @cached_property
     def sizes(self) -> Floats:
-        return np.bincount(self.classes, self.shares, self.labels)
+        return np.bincount(self.classes, self.shares, self.labels).astype(np.float64)
 
     @cached_property
     def weights(self) -> Floats:
@@ -76,9 +78,10 @@ def _fit_ridge(features: Features, lesson: Lesson, *, penalty: float) -> Rule:
 
 def _fit_ngrams(presence: sparse.csr_array, lesson: Lesson, *, prominence: Floats) -> Rule:
     emphasis = _telling(presence, lesson) * prominence
-    return Rule(
-        *ridge(_emphasised(presence, emphasis), lesson.targets, lesson.weights, 0.1), emphasis
-    )
+    # The fewer n-grams a text has, the less they settle its label.
+    penalty = max(_NGRAM_NOISE * len(lesson.rows) / (presence.nnz + 1), _LEAST_PENALTY)
+    fitted = ridge(_emphasised(presence, emphasis), lesson.targets, lesson.weights, min(penalty, 1))
+    return Rule(*fitted, emphasis)
 
 
 def _telling(presence: sparse.csr_array, lesson: Lesson) -> Floats:
@@ -112,7 +115,7 @@ def _fit_names(vectors: Floats, lesson: Lesson, *, names: Floats) -> Rule:
 
 
 def ngram_expert(prominence: Floats) -> Expert:
-    return Expert("n-grams", "ngrams", 1.5, partial(_fit_ngrams, prominence=prominence))
+    return Expert("n-grams", "ngrams", 2.5, partial(_fit_ngrams, prominence=prominence))
 
 
 def encoder_experts(names: Floats) -> list[Expert]:

@@ -11,6 +11,7 @@ from typing import Any
 from iikae.classify.blend import Blend
 from iikae.classify.examples import Examples, Fitted, TrainingFailed
 from iikae.classify.recipes import check, train
+from iikae.classify.variants import with_halves, with_variants
 from iikae.config.recipe import Recipe
 from iikae.corpus.cells import as_cell
 from iikae.corpus.document import Document
@@ -20,7 +21,6 @@ from iikae.errors import InputError
 log = logging.getLogger(__name__)
 
 MOST_UNLABELLED = 3000
-_VARIANTS = 2
 _FEW = 5
 
 
@@ -32,7 +32,7 @@ def fit_documents(
     unlabelled: Iterable[str] = (),
     augment: str | None = None,
 ) -> tuple[Fitted, dict[str, Any]]:
-    """The classifier and its provenance. `augment` names a method whose variants join the texts."""
+    """The classifier and its provenance. `augment` names a method to make variants with."""
     pool = _sample(unlabelled, {document.text for document in documents}, seed)
     check(recipe, [str(document.label) for document in documents], pool)
     examples = examples_of(documents)
@@ -43,7 +43,9 @@ def fit_documents(
             *(len(few), len(sizes), _FEW, few[0]),
         )
     if augment:
-        examples = _with_variants(examples, augment, seed)
+        examples = with_variants(examples, augment, seed)
+    elif recipe.recipe == "auto":
+        examples = with_halves(examples)
     try:
         fitted = train(
             recipe, examples, seed=seed, unlabelled=pool, try_variants=recipe.recipe == "auto"
@@ -101,18 +103,3 @@ def _sample(texts: Iterable[str], labelled: set[str], seed: int) -> list[str]:
         elif (place := rng.randrange(seen + 1)) < MOST_UNLABELLED:
             sample[place] = text
     return list(dict.fromkeys(sample))
-
-
-def _with_variants(examples: Examples, method: str, seed: int) -> Examples:
-    from iikae.augment.augmenter import Augmenter
-
-    rows = [row for row, original in enumerate(examples.original) if original]
-    sources = examples.take(rows)
-    made = Augmenter(method, seed=seed).augment(sources.texts, _VARIANTS, labels=sources.labels)
-    added = sources.take([row for row, variants in enumerate(made) for _ in variants])
-    return Examples(
-        [*examples.texts, *(variant.text for variants in made for variant in variants)],
-        [*examples.labels, *added.labels],
-        [*examples.sources, *added.sources],
-        [*examples.original, *[False] * len(added)],
-    )

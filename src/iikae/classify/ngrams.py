@@ -63,7 +63,7 @@ class Vocabulary:
     @property
     def prominence(self) -> NDArray[np.float32]:
         """How much each n-gram counts for where it stands."""
-        return np.array(list(_VIEWS.values()), np.float32)[self.hashes >> _VIEW_SHIFT]
+        return np.array(list(_VIEWS.values()), np.float32).take(self.hashes >> _VIEW_SHIFT)
 
     def presence(self, texts: Sequence[str]) -> sparse.csr_array:
         """A row a text, with a one for each known n-gram that it holds."""

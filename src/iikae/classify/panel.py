@@ -49,7 +49,11 @@ class Assessment:
         right = self.calibration.log_probabilities(self.scores).argmax(1) == self.held_out.classes
         return float(np.average(right, weights=self.held_out.weights))
 
-    def beats(self, other: "Assessment") -> bool:
+    def improves_on(self, other: "Assessment") -> bool:
+        """Whether the loss on the same texts is lower, by more than rounding."""
+        return bool(self.losses.sum() < 0.999 * other.losses.sum())
+
+    def surely_beats(self, other: "Assessment") -> bool:
         """Whether the loss on the same texts is lower by over twice its standard error."""
         gains = other.losses - self.losses
         return len(gains) > 1 and bool(gains.mean() > 2 * gains.std(ddof=1) / len(gains) ** 0.5)

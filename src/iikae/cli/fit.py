@@ -103,7 +103,9 @@ def _summary(provenance: Mapping[str, Any], output: Path) -> Iterator[str]:
     if len(weights := found.get("weights", {})) > 1:
         yield "weights: " + ", ".join(f"{name} {weight:.2g}" for name, weight in weights.items())
     if "variants_used" in found:
-        outcome = "kept, as they helped" if found["variants_used"] else "left out: no clear gain"
+        outcome = (
+            "kept, as they helped" if found["variants_used"] else "left out, as they did not help"
+        )
         yield f"{provenance['variants']:,} variants {outcome}"
     if "unlabelled_used" in found:
         outcome = "learned from" if found["unlabelled_used"] else "left out, as they did harm"
