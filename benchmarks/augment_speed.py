@@ -92,8 +92,8 @@ def measure(name: str, side, documents: list[Document], **settings) -> Run:
 def beside_peers(kind: str, documents: list[Document], _options) -> None:
     """The peers are slow, so they get the first few of the same texts."""
     edits, ours, theirs, batches = {
-        "articles": (10, 100, 4, (1, 2, 4)),
-        "sentences": (3, 400, 16, (1, 4, 16)),
+        "articles": (10, 100, 4, (1, 4)),
+        "sentences": (3, 400, 16, (4, 16)),
     }[kind]
     few = documents[:theirs]
     runs = [
@@ -107,13 +107,13 @@ def beside_peers(kind: str, documents: list[Document], _options) -> None:
 
 
 def four_variants(kind: str, documents: list[Document], _options) -> None:
-    chosen = documents[: {"articles": 50, "sentences": 300}[kind]]
+    chosen = documents[: {"articles": 40, "sentences": 300}[kind]]
     one, four = (measure(f"n = {n}", run_ours, chosen, n=n) for n in (1, 4))
     print(f"  four variants take {four.seconds / one.seconds:.2f} times the time of one")
 
 
 def cheap_methods(kind: str, documents: list[Document], options) -> None:
-    chosen = documents[: {"articles": 500, "sentences": 5000}[kind]]
+    chosen = documents[: {"articles": 300, "sentences": 5000}[kind]]
     mecab = measure("MeCab alone", run_mecab, chosen)
     files = {"wordnet": options.wordnet, "vectors": options.vectors}
     for method in ("wordnet", "vectors", "eda"):

@@ -58,7 +58,7 @@ def test_a_stockmark_folder_reads_whole_words_of_the_users_dictionary(tmp_path, 
         ("猫の" * 900 + "魚を" + "犬が" * 900, 7, "[CLS] 猫 の [MASK] を 犬 [SEP]"),
         ("猫の" * 900 + "魚", 7, "[CLS] 猫 の 猫 の [MASK] [SEP]"),
         ("魚を" + "犬が" * 900, 7, "[CLS] [MASK] を 犬 が 犬 [SEP]"),
-        ("[MASK]\0魚\ud800[SEP]猫", 48, "[CLS] [UNK] [MASK] [UNK] 猫 [SEP]"),
+        ("[MASK]\0魚\ud800[SEP]猫", 48, "[CLS] [UNK] [MASK] [UNK] [UNK] 猫 [SEP]"),
     ],
     ids=["whole", "middle", "end", "start", "literal specials"],
 )

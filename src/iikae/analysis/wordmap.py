@@ -60,7 +60,7 @@ def draw(points: Sequence["Point"], kind: str = "svg") -> bytes:
     for point in points:
         by_method[point.method].append((point.x, point.y))
     picture = io.BytesIO()
-    style = {"svg.fonttype": "path", "svg.hashsalt": "iikae", "text.parse_math": False}
+    style: Any = {"svg.fonttype": "path", "svg.hashsalt": "iikae", "text.parse_math": False}
     with rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(8, 5.5), dpi=150, layout="constrained")

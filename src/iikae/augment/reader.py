@@ -1,6 +1,5 @@
 """Between text and a masked LM: token ids without offsets, and words for ids."""
 
-import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -8,8 +7,8 @@ from iikae.augment.parts import Target
 from iikae.augment.scorer import Query, Scorer
 from iikae.pretrained.models import Pretrained, load
 from iikae.pretrained.runtime import Runtime
+from iikae.pretrained.tokenizer import token_ids
 
-_UNREADABLE = re.compile("[\0\ud800-\udfff]")
 _CHARACTERS_A_TOKEN = 4
 """Enough for Japanese, so a slice of this many characters for each token fills a window."""
 _UNKNOWN = "\ue000"
@@ -41,13 +40,8 @@ class Reader:
 
         With `inside` each text continues another, so SentencePiece adds no ▁ to its start.
         """
-        if not texts:
-            return []
         lead = _UNKNOWN if inside and self._marks_starts else ""
-        readable = [lead + _UNREADABLE.sub(" ", text) for text in texts]
-        encoded = self.tokenizer(
-            readable, add_special_tokens=False, return_attention_mask=False, verbose=False
-        )["input_ids"]
+        encoded = token_ids(self.tokenizer, [lead + text for text in texts])
         skip = self._lead_length if lead else 0
         return [[self.unknown if i in self.special else i for i in ids[skip:]] for ids in encoded]
 

@@ -1,8 +1,9 @@
-"""Giving each checkpoint the tokenizer, and the MeCab dictionary, that it was trained with."""
+"""The tokenizer and MeCab dictionary that a checkpoint was trained with, and their safe use."""
 
 import json
 import re
 import shlex
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,9 @@ _SENTENCEPIECE_SPECIALS = {
     "unk_token": "<unk>",
     "mask_token": "<mask>",
 }
+_TEXTS_AT_ONCE = 512
+# Tokenizers take gigabytes, or crash, on megabytes of text in one piece.
+_CHARACTERS_AT_ONCE = 20_000
 _KANJI_WORD = re.compile("^[一-鿿]{2,}$", re.MULTILINE)
 
 
@@ -48,6 +52,29 @@ def load_tokenizer(checkpoint: Checkpoint) -> Any:
     return transformers.AutoTokenizer.from_pretrained(
         folder, config=config, trust_remote_code=False
     )
+
+
+def token_ids(tokenizer: Any, texts: Sequence[str]) -> Iterator[list[int]]:
+    """The ids of any strings, however long, with no special tokens added."""
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        pieces = [_pieces(text) for text in texts[start : start + _TEXTS_AT_ONCE]]
+        encoded = tokenizer(
+            [piece for text in pieces for piece in text],
+            add_special_tokens=False,
+            return_attention_mask=False,
+            return_token_type_ids=False,
+            verbose=False,
+        )
+        ids = iter(encoded["input_ids"])
+        for text in pieces:
+            yield [token for _ in text for token in next(ids)]
+
+
+def _pieces(text: str) -> list[str]:
+    # No tokenizer takes a lone surrogate, and MeCab stops reading at a NUL.
+    text = text.encode(errors="replace").decode().replace("\0", " ")
+    starts = range(0, len(text) or 1, _CHARACTERS_AT_ONCE)
+    return [text[start : start + _CHARACTERS_AT_ONCE] for start in starts]
 
 
 def _needs_mecab(folder: Path) -> bool:
