@@ -8,12 +8,15 @@ import csv
 import json
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import setfit
 import torch
 from datasets import Dataset
 from fewshot_splits import fewshot_split
+from transformers.modeling_outputs import BaseModelOutput
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -40,6 +43,24 @@ def cut_embeddings(model: setfit.SetFitModel, texts: list[str]) -> None:
     embeddings.word_embeddings = UsedRows(embeddings.word_embeddings, sorted(used))
 
 
+def with_little_padding(forward: Callable[..., Any]) -> Callable[..., Any]:
+    """The same outputs in mixed precision, from a batch's short and long texts run apart."""
+
+    @torch.autocast("cpu", torch.bfloat16)
+    def run(input_ids: torch.Tensor, attention_mask: torch.Tensor, **_: Any) -> Any:
+        lengths, order = attention_mask.sum(1).sort()
+        count, width = input_ids.shape
+        cut = min(range(1, count + 1), key=lambda n: n * lengths[n - 1] + (count - n) * width)
+        parts = []
+        for rows, size in ((order[:cut], int(lengths[cut - 1])), (order[cut:], width)):
+            if len(rows):
+                states = forward(input_ids[rows, :size], attention_mask[rows, :size])[0]
+                parts.append(torch.nn.functional.pad(states, (0, 0, 0, width - size)))
+        return BaseModelOutput(last_hidden_state=torch.cat(parts)[order.argsort()])
+
+    return run
+
+
 def measure(corpus: Path, seed: int, quick: bool) -> dict[str, object]:
     with corpus.open(encoding="utf-8", newline="") as file:
         pairs = [(row["text"], row["label"]) for row in csv.DictReader(file)]
@@ -56,7 +77,7 @@ def measure(corpus: Path, seed: int, quick: bool) -> dict[str, object]:
         )
         body = model.model_body[0].auto_model
         if quick:
-            body.forward = torch.autocast("cpu", torch.bfloat16)(body.forward)
+            body.forward = with_little_padding(body.forward)
         trainer.train()
     seconds = time.perf_counter() - start
     predicted = model.predict([text for text, _ in test])
@@ -77,7 +98,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--quick",
         action="store_true",
-        help="for accuracy alone: the same steps in mixed precision, without unused embeddings",
+        help="for accuracy alone: the same steps in mixed precision, with less idle work",
     )
     arguments = parser.parse_args()
     for split_seed in arguments.seeds:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from iikae.analysis.comparisons import Comparison
+from iikae.analysis.scores import CellScore
 from iikae.analysis.wording import percent, percent_range, points, points_range
 from iikae.report.findings import Findings
 
@@ -9,6 +11,16 @@ from iikae.report.findings import Findings
 def summary(findings: Findings) -> str:
     """Holds no corpus text and no class name, so it can go to a server."""
     verdict = findings.verdict
+    sentences = "\n".join(f"- {sentence}" for sentence in verdict.sentences)
+    parts = [f"## {verdict.headline}", sentences, *_tables(verdict.cells, verdict.comparisons)]
+    for size in dict.fromkeys(cell.size for cell in verdict.curve):
+        cells = [cell for cell in verdict.curve if cell.size == size]
+        comparisons = [c for c in verdict.curve_comparisons if c.size == size]
+        parts += [f"### With {size} texts a class", *_tables(cells, comparisons)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _tables(cells: Sequence[CellScore], comparisons: Sequence[Comparison]) -> tuple[str, str]:
     accuracy = _table(
         ["Classifier", "Arm", "Accuracy", "95% interval", "SD", "Runs", "Best seed", "Macro-F1"],
         [
@@ -22,18 +34,17 @@ def summary(findings: Findings) -> str:
                 percent(cell.best_of_seeds),
                 percent(cell.macro_f1),
             ]
-            for cell in verdict.cells
+            for cell in cells
         ],
     )
     gains = _table(
         ["Classifier", "Arm", "Against", "Gain", "Interval", "Outcome"],
         [
             [c.classifier, c.arm, c.control, points(c.gain.mean), points_range(c.gain), c.outcome]
-            for c in verdict.comparisons
+            for c in comparisons
         ],
     )
-    sentences = "\n".join(f"- {sentence}" for sentence in verdict.sentences)
-    return "\n\n".join(filter(None, [f"## {verdict.headline}", sentences, accuracy, gains]))
+    return accuracy, gains
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
