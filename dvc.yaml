@@ -94,6 +94,16 @@ plots:
       x: epoch
       y: validation_accuracy
       title: Validation accuracy by epoch
+  - results/plots/sizes.csv:
+      template: linear
+      x: texts_a_class
+      y: accuracy
+      title: Test accuracy by training texts a class
+  - results/plots/overlap.csv:
+      template: bar_horizontal
+      x: count
+      y: bar
+      title: Matches between two models' top five
   - results/plots/confusion.csv:
       template: confusion
       x: predicted

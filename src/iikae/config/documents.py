@@ -1,6 +1,7 @@
 """Parameter files and presets, as YAML whose comments survive a change."""
 
 from collections.abc import Iterable
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,12 @@ def read_yaml(file: Path) -> dict[str, Any]:
 
 def write_yaml(document: dict[str, Any], file: Path) -> None:
     with atomic(file) as draft:
-        _yaml().dump(document, draft)
+        draft.write_bytes(as_yaml(document).encode())
+
+
+def as_yaml(document: dict[str, Any]) -> str:
+    _yaml().dump(document, text := StringIO())
+    return text.getvalue()
 
 
 def changed(document: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]:

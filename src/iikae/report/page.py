@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
-import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from iikae.analysis import wording
 from iikae.analysis.wordmap import draw
 from iikae.augment.edits import Edit, Variant
+from iikae.config.documents import as_yaml
 from iikae.report.charts import Axis, Line, data_address, line_chart
 from iikae.report.findings import Findings
 from iikae.report.plots import PLOTS
@@ -50,7 +50,7 @@ def render(findings: Findings) -> str:
     points = findings.suggestions.points if findings.suggestions else []
     return environment.get_template("report.html").render(
         **vars(findings),
-        parameters=yaml.safe_dump(findings.params, allow_unicode=True, sort_keys=False),
+        parameters=as_yaml(findings.params),
         epoch_charts=list(_epoch_charts(findings, colours)),
         size_charts=list(_size_charts(findings, colours)),
         word_map=data_address(draw(points)) if len(points) > 1 else None,
