@@ -9,6 +9,7 @@ Each side runs in a fresh process. It is timed after loading and after one other
 """
 
 import argparse
+import os
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -43,6 +44,11 @@ class Run:
         return self.work / self.seconds
 
 
+def clock() -> float:
+    """On one thread this is CPU time, which other work on the machine hardly changes."""
+    return time.process_time() if os.environ.get("OMP_NUM_THREADS") == "1" else time.perf_counter()
+
+
 def finish(seconds: float, work: int, made: list[tuple[str, list]]) -> Run:
     edits = [(text, edit.start, edit.end, edit.new) for text, found in made for edit in found]
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
@@ -53,9 +59,9 @@ def run_ours(documents: list[Document], n: int = 1, **params) -> Run:
     augmenter = Augmenter(**params)
     augmenter.augment([WARM_UP])
     texts, labels = [d.text for d in documents], [d.label for d in documents]
-    start = time.perf_counter()
+    start = clock()
     variants = augmenter.augment(texts, n, labels=labels)
-    seconds = time.perf_counter() - start
+    seconds = clock() - start
     made = [(text, v.edits) for text, found in zip(texts, variants, strict=True) for v in found]
     return finish(seconds, sum(len(edits) for _, edits in made), made)
 
@@ -63,19 +69,19 @@ def run_ours(documents: list[Document], n: int = 1, **params) -> Run:
 def run_peer(documents: list[Document], kind: type, **settings) -> Run:
     peer, texts = kind(MBERT, **settings), [d.text for d in documents]
     peer.augment([WARM_UP[:8]])
-    peer.masks, start = 0, time.perf_counter()
+    peer.masks, start = 0, clock()
     outputs = peer.augment(texts)
-    seconds = time.perf_counter() - start
+    seconds = clock() - start
     pairs = zip(texts, outputs, strict=True)
     return finish(seconds, peer.masks, [(old, peers.edits_between(old, new)) for old, new in pairs])
 
 
 def run_mecab(documents: list[Document]) -> Run:
     words(WARM_UP)
-    start = time.perf_counter()
+    start = clock()
     for document in documents:
         words(document.text)
-    return finish(time.perf_counter() - start, 0, [])
+    return finish(clock() - start, 0, [])
 
 
 def measure(name: str, side, documents: list[Document], **settings) -> Run:
@@ -92,8 +98,8 @@ def measure(name: str, side, documents: list[Document], **settings) -> Run:
 def beside_peers(kind: str, documents: list[Document], _options) -> None:
     """The peers are slow, so they get the first few of the same texts."""
     edits, ours, theirs, batches = {
-        "articles": (10, 100, 4, (1, 4)),
-        "sentences": (3, 400, 16, (4, 16)),
+        "articles": (10, 40, 2, (1, 2)),
+        "sentences": (3, 200, 12, (1, 4, 12)),
     }[kind]
     few = documents[:theirs]
     runs = [
@@ -130,7 +136,7 @@ def main() -> None:
     parser.add_argument("--wordnet")
     parser.add_argument("--vectors")
     options = parser.parse_args()
-    for kind in ("articles", "sentences"):
+    for kind in ("sentences", "articles"):
         documents = list(read_documents(getattr(options, kind)))
         Random(0).shuffle(documents)
         print(kind)
