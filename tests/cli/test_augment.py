@@ -28,7 +28,7 @@ def test_each_original_is_followed_by_its_variants(augment):
         {"id": "7.1", "text": "よく眺めた。", "method": "wordnet", "edits": [edit], **shared},
     ]
     assert [row["id"] for row in rows[2:]] == ["8"]
-    assert "2 got fewer variants than 2, and 1 of those got none" in outcome.err
+    assert "2 got fewer variants than 2, and 1 got none" in outcome.err
 
 
 def test_a_total_that_cannot_be_met_is_reported(augment):

@@ -36,12 +36,11 @@ class Tally:
         if (total := self.amount.total) is not None:
             lack = f" Too little could be edited for the {total:,} asked for."
             return summary + lack * (made < total)
-        short = texts - self.texts[self.amount.variants]
-        lack = (
-            f" Texts with too little to edit: {short:,} got fewer variants than "
-            f"{self.amount.variants:,}, and {self.texts[0]:,} of those got none."
-        )
-        return summary + lack * bool(short)
+        wanted = self.amount.variants
+        if not (short := texts - self.texts[wanted]):
+            return summary
+        fewer = f"{short:,} got fewer variants than {wanted:,}, and " if wanted > 1 else ""
+        return f"{summary} Texts with too little to edit: {fewer}{self.texts[0]:,} got none."
 
 
 def augmented_rows(
