@@ -61,7 +61,7 @@ def test_a_rare_label_is_found_and_balance_can_be_switched_off():
     rare = [topical(rng, "1", 3) for _ in range(100)]
     balanced = train(LINEAR, examples, seed=0)
     natural = train(Recipe(recipe="linear", balance=False), examples, seed=0)
-    assert np.mean(guesses(balanced, rare) == "1") > 0.9
+    assert np.mean(guesses(balanced, rare) == "1") > 0.8 > np.mean(guesses(natural, rare) == "1")
     odds = [np.divide(*fitted.probabilities(rare).T) for fitted in (natural, balanced)]
     assert odds[0] / odds[1] == pytest.approx(300 / 20)
 

@@ -106,7 +106,9 @@ def _combine(assessment: Assessment, rules: Sequence[Rule]) -> dict[str, Rule]:
         if earlier := combined.get(expert.reads):
             coefficients += earlier.coefficients
             intercept += earlier.intercept
-        combined[expert.reads] = Rule(coefficients.astype(np.float32), intercept, rule.emphasis)
+        # Laid out as a loaded array is, since the layout decides the order of summation.
+        coefficients = np.ascontiguousarray(coefficients, np.float32)
+        combined[expert.reads] = Rule(coefficients, intercept, rule.emphasis)
     return combined
 
 
