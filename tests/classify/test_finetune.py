@@ -71,15 +71,27 @@ def test_weights_of_the_wrong_shape_are_refused(bert):
         restore(replace(state, arrays={**state.arrays, "head.bias": np.zeros(1, "float32")}))
 
 
-@pytest.mark.parametrize("validated", [True, False])
-def test_probabilities_follow_how_often_held_out_texts_were_right(bert, validated):
+@pytest.mark.parametrize(("validated", "balance"), [(True, False), (False, True)])
+def test_probabilities_follow_how_often_held_out_texts_were_right(bert, validated, balance):
     # A fifth of the labels contradict the text, so no answer deserves more than 0.8.
     labels = (["動物"] * 4 + ["仕事"] * 5 + ["動物"]) * 12
     noisy = Examples.of((["猫"] * 5 + ["会社"] * 5) * 12, labels)
     train, validation = (noisy.take([0, 5]), noisy) if validated else (noisy, None)
-    fitted = finetune(bert, replace(FINETUNE, epochs=1), train, validation, seed=0)
+    fitted = finetune(bert, replace(FINETUNE, epochs=1, balance=balance), train, validation, seed=0)
     confidence = fitted.probabilities(["猫", "会社"]).max(1)
     assert confidence.mean() == pytest.approx(0.8, abs=0.04)
+
+
+def test_calibration_undoes_a_leaning_towards_the_larger_class(bert):
+    # Each rare text is unlike the others, so a held-out one lands among the common texts.
+    rare = ["魚", "電話", "図書館", "テレビ"]
+    common = [f"{noun}が" * count for noun in ("猫", "犬", "本") for count in range(1, 9)]
+    train = Examples.of(rare + common, ["少"] * len(rare) + ["多"] * len(common))
+    fitted = finetune(bert, FINETUNE, train, None, seed=0)
+    texts, column = ["会社", "料金"], fitted.labels.index("少")
+    untilted = replace(fitted, bias=[0.0, 0.0]).probabilities(texts)[:, column]
+    assert (fitted.probabilities(texts)[:, column] > untilted).all()
+    assert np.array_equal(restore(fitted.state()).probabilities(texts), fitted.probabilities(texts))
 
 
 def test_one_text_a_class_is_enough_and_unknown_validation_labels_are_left_out(bert):

@@ -1,18 +1,20 @@
 """Fine-tuning a pretrained encoder on texts: the loop's recipes as classifiers."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from iikae.classify.calibration import assign_folds, calibrate
+from iikae.classify.calibration import assign_folds, calibrate, stack
 from iikae.classify.examples import Epoch, Examples, State, TrainingFailed
 from iikae.classify.frozen_layers import SHARED_CACHE, StateCache
 from iikae.classify.gradients import out_of_memory
-from iikae.classify.loop import run_loop
+from iikae.classify.loop import run_loop, text_weights
 from iikae.classify.network import Network, Tokenized, Windows
 from iikae.config.loop import LoopOverrides
 from iikae.config.loop_recipes import LoopSettings
@@ -33,8 +35,9 @@ class Finetuned:
     history: Sequence[Epoch]
     network: Network
     """For inference."""
-    scale: float = 1.0
-    """What calibration multiplies the logits by."""
+    scale: float
+    bias: Sequence[float]
+    """The calibrated logits are `scale * logits + bias`."""
     validated: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     """The validation texts' logits, which the loop has already computed."""
 
@@ -48,7 +51,7 @@ class Finetuned:
         return np.array([known[text] for text in texts]).reshape(-1, len(self.labels))
 
     def probabilities(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        return torch.from_numpy(self.logits(texts) * self.scale).softmax(1).numpy()
+        return torch.from_numpy(self.scale * self.logits(texts) + self.bias).softmax(1).numpy()
 
     def state(self) -> State:
         values = {
@@ -57,6 +60,7 @@ class Finetuned:
             "labels": list(self.labels),
             "history": [asdict(epoch) for epoch in self.history],
             "scale": self.scale,
+            "bias": list(self.bias),
         }
         # NumPy has no bf16, and float32 holds it exactly.
         arrays = {
@@ -91,7 +95,20 @@ def finetune(
             f"{model} ran out of memory, and smaller micro-batches cannot help: "
             "lower layers, max_tokens or windows, or choose a smaller model"
         ) from None
-    return replace(fitted, scale=calibrate(logits, np.array(targets, dtype=np.int64)).scale)
+    return _calibrated(fitted, train, logits, np.array(targets, dtype=np.int64))
+
+
+def _calibrated(
+    fitted: Finetuned, train: Examples, logits: NDArray[np.float64], targets: NDArray[np.int64]
+) -> Finetuned:
+    """Fit to held-out logits. Even under a balanced loss, new texts lean to the larger classes."""
+    if not fitted.settings.balance:
+        return replace(fitted, scale=calibrate(logits, targets).scale)
+    originals = Counter(compress(train.labels, train.original))
+    sizes = np.array([max(originals[label], 1) for label in fitted.labels])
+    weights = text_weights(targets.tolist(), fitted.settings).numpy()
+    calibration = stack(logits[None], targets, weights, [1.0], sizes)
+    return replace(fitted, scale=calibration.scale, bias=calibration.bias.tolist())
 
 
 def _fit(
@@ -110,7 +127,9 @@ def _fit(
     vocabulary = {token for text in training.texts for window in text for token in window}
     network = _network(model, settings, labels, sorted(vocabulary), SHARED_CACHE)
     history, logits = run_loop(network, settings, training, validating, seed=seed)
-    fitted = Finetuned(model, settings, labels, history, network.for_inference())
+    fitted = Finetuned(
+        model, settings, labels, history, network.for_inference(), 1.0, [0.0] * len(labels)
+    )
     if validation is None or logits is None:
         return fitted
     validated = dict(zip(validation.texts, logits.double().numpy(), strict=True))
@@ -144,7 +163,9 @@ def restore(state: State) -> Finetuned:
     network = _network(model, settings, labels, vocabulary, StateCache(0))
     network.assign({name: torch.tensor(array) for name, array in state.arrays.items()})
     history = [Epoch(**epoch) for epoch in values["history"]]
-    return Finetuned(model, settings, labels, history, network.for_inference(), values["scale"])
+    return Finetuned(
+        model, settings, labels, history, network.for_inference(), values["scale"], values["bias"]
+    )
 
 
 def _targets(examples: Examples, labels: Sequence[str]) -> list[int]:

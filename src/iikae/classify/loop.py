@@ -33,7 +33,7 @@ def run_loop(
     Returns the history, and the validation texts' logits at the epoch that was kept.
     """
     rng = random.Random(seed)
-    weights = _text_weights(train.targets, settings)
+    weights = text_weights(train.targets, settings)
     untrained = UntrainedFeatures(network, train.texts)
     centring = None
     if settings.head == "fitted":
@@ -84,7 +84,7 @@ class _Best:
 
     def __init__(self, validation: Tokenized, settings: LoopSettings) -> None:
         self._texts, self._targets = validation.texts, torch.tensor(validation.targets)
-        self._weights = _text_weights(validation.targets, settings).double()
+        self._weights = text_weights(validation.targets, settings).double()
         self._accuracy, self._loss = -1.0, math.inf
         self.epochs_under = 0
 
@@ -120,11 +120,13 @@ def _draw(
     return items
 
 
-def _text_weights(targets: Sequence[int], settings: LoopSettings) -> Tensor:
+def text_weights(targets: Sequence[int], settings: LoopSettings) -> Tensor:
     """Each text's weight. Their mean is 1."""
     if not settings.balance:
         return torch.ones(len(targets), dtype=torch.float64)
-    _, classes, counts = torch.tensor(targets).unique(return_inverse=True, return_counts=True)
+    _, classes, counts = torch.tensor(targets, dtype=torch.int64).unique(
+        return_inverse=True, return_counts=True
+    )
     weights: Tensor = len(targets) / (len(counts) * counts[classes]).double()
     return weights
 
