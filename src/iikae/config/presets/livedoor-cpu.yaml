@@ -24,7 +24,7 @@ train:
       recipe: finetune
       model: FacebookAI/xlm-roberta-base
       # The model's first layers read whole articles, and the top one of them trains.
-      depth: 2
+      depth: 4
       layers: 1
       windows: 1
       epochs: 1
