@@ -7,6 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from iikae.classify.frozen_layers import StateCache
 from iikae.pretrained.encoder import Layout
 from iikae.pretrained.models import Pretrained
 from iikae.pretrained.runtime import Runtime
@@ -16,6 +17,8 @@ from iikae.pretrained.windows import token_windows
 _WINDOW = 128
 _ENDING_TOKENS = 8
 _TEXTS_AT_ONCE = 2048
+_CACHE = StateCache(128 * 2**20)
+"""An experiment reads the same texts in every fold and arm."""
 
 
 def embed(model: Pretrained, texts: Sequence[str], most: int | None) -> NDArray[np.float32]:
@@ -39,8 +42,11 @@ def embed(model: Pretrained, texts: Sequence[str], most: int | None) -> NDArray[
         ]
         return torch.stack(pools, dim=1).view(len(layout.sizes), 2, -1).cpu()
 
-    def read(windows: Sequence[Window]) -> Iterator[tuple[int, Tensor]]:
+    def compute(windows: Sequence[Window]) -> Iterator[tuple[int, Tensor]]:
         return steadily(run, [torch.tensor(window) for window in windows], runtime.device)
+
+    def read(windows: Sequence[Window]) -> Iterator[tuple[int, Tensor]]:
+        return enumerate(_CACHE.fetch(encoder, windows, compute))
 
     vectors = np.empty((len(texts), 2, 2 * encoder.width), np.float32)
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
