@@ -47,6 +47,13 @@ def measure(pairs: Pairs, seed: int, options: argparse.Namespace) -> dict[str, f
     }
 
 
+def forget_embeddings() -> None:
+    """One split's test texts are another's training texts, which must not come for free."""
+    from iikae.classify import embeddings
+
+    embeddings._CACHE = embeddings.StateCache(embeddings._CACHE.budget)
+
+
 def report(seed: object, figures: dict[str, float]) -> None:
     rounded = {name: round(float(value), 4) for name, value in figures.items()}
     print(json.dumps({"seed": seed, **rounded}), flush=True)
@@ -65,4 +72,5 @@ if __name__ == "__main__":
     for split_seed in arguments.seeds:
         runs.append(measure(corpus, split_seed, arguments))
         report(split_seed, runs[-1])
+        forget_embeddings()
     report("mean", {name: np.mean([run[name] for run in runs]) for name in runs[0]})
