@@ -74,7 +74,7 @@ class FrozenLayers:
     def _run(self, ids: Tensor, layout: Layout) -> Sequence[Tensor]:
         hidden = self.encoder.embeddings.embed(ids, layout)
         hidden = run_layers(list(self.encoder.layers)[: self.depth], hidden, layout)
-        return hidden.to("cpu", self.runtime.dtype).split(layout.sizes)
+        return torch.split(hidden.to("cpu", self.runtime.dtype), list(layout.sizes))
 
 
 def _ids(windows: Sequence[Window]) -> list[Tensor]:

@@ -50,7 +50,7 @@ class Layout:
 
     def pad(self, packed: Tensor) -> Tensor:
         flat = packed if self.mask is None else packed.index_select(0, self._padded)
-        return flat.unflatten(0, self.shape)
+        return torch.unflatten(flat, 0, self.shape)
 
     def pack(self, padded: Tensor) -> Tensor:
         flat = padded.flatten(0, 1)

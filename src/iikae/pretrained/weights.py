@@ -110,7 +110,8 @@ class Weights:
     def _module(self, path: str) -> nn.Module:
         weight = self._tensors[f"{path}.weight"].float()
         if path.endswith("_embeddings"):
-            return nn.Embedding.from_pretrained(weight)
+            table: nn.Module = nn.Embedding.from_pretrained(weight)
+            return table
         module: nn.LayerNorm | nn.Linear
         if weight.ndim == 1:
             module = nn.LayerNorm(len(weight), self._config.get("layer_norm_eps", 1e-12))
