@@ -139,7 +139,7 @@ def _optimizer(network: Network, settings: LoopSettings) -> torch.optim.Optimize
     layers = _training(network.layers)
     embeddings = [] if network.embeddings is None else _training(network.embeddings)
     decay = _WEIGHT_DECAY if settings.optimizer == "adamw" else 0.0
-    groups = [
+    groups: list[dict[str, object]] = [
         {"params": [weight for weight in layers if weight.ndim > 1], "weight_decay": decay},
         {"params": [weight for weight in layers if weight.ndim == 1] + embeddings},
         {"params": _training(network.head), "lr": settings.head_learning_rate},
