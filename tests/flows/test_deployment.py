@@ -1,10 +1,9 @@
-"""A real server, a CPU worker and two GPU workers, which share only an S3 store."""
+"""A real server, a CPU worker and three GPU workers, which share only an S3 store."""
 
 import os
 import signal
 import socket
 import time
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
@@ -22,14 +21,17 @@ class Server:
 
     def list(self, what, **filters):
         url = f"{self.running.api_url}/{what}/filter"
-        return httpx.post(url, json=filters, timeout=60).raise_for_status().json()
+        reply = httpx.post(url, json=filters, timeout=60)
+        if reply.status_code == 503:  # Its SQLite database is busy.
+            return self.list(what, **filters)
+        return reply.raise_for_status().json()
 
     def runs(self, flow, *states):
         wanted = {"state": {"type": {"any_": states}}}
         return self.list("flow_runs", flows={"name": {"any_": [flow]}}, flow_runs=wanted)
 
     def until(self, find):
-        deadline = time.monotonic() + 900
+        deadline = time.monotonic() + 600
         while not (found := find()):
             assert time.monotonic() < deadline
             self.running.check()
@@ -49,49 +51,38 @@ def server(project, bucket, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     monkeypatch.setenv("IIKAE_STORE", f"{bucket}/store")
-    monkeypatch.setenv("IIKAE_PATIENCE", os.environ.get("TEST_PATIENCE", "30"))
+    monkeypatch.setenv("IIKAE_PATIENCE", "40")
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     monkeypatch.setenv("PREFECT_SERVER_SERVICES_SCHEDULER_RECENT_DEPLOYMENTS_LOOP_SECONDS", "1")
     monkeypatch.setenv("PREFECT_WORKER_PREFETCH_SECONDS", "0")
     monkeypatch.setenv("PREFECT_API_URL", f"http://127.0.0.1:{port}/api")
-    with cluster(tmp_path / "prefect", port, ["", ""]) as running:
+    with cluster(tmp_path / "prefect", port, ["", "", ""]) as running:
         started = list(running.processes.values())
         yield Server(running)
     assert all(process.returncode is not None for process in started)
-
-
-def soon():
-    """A cron expression that fires once in a few seconds. Its sixth field is the second."""
-    at = datetime.now(UTC) + timedelta(hours=9, seconds=int(os.environ.get("TEST_LEAD", 20)))
-    return f"{at.minute} {at.hour} * * * {at.second}"
 
 
 def test_a_scheduled_run_survives_a_killed_worker_and_matches_dvc(project, server, monkeypatch):
     project.set("overlap.models=[]", "augment.arms={none: {method: none}, copy: {method: copy}}")
     project.set("augment.arms.mine.file=mine.csv", "wandb.enabled=true")
     Path("mine.csv").write_text("source_id,text\n" + "".join(f"{n},猫{n}\n" for n in range(90)))
-    project.call("iikae", "deploy", "--cron", soon())
+    project.call("iikae", "deploy", "--cron", "* * * * * */10")  # The sixth field is the second.
+    first = server.until(lambda: server.runs("iikae-batch", "RUNNING"))[0]
+    killed = first["labels"]["prefect.worker.name"]
+    os.killpg(server.running.processes.pop(killed).pid, signal.SIGKILL)
+
+    project.call("iikae", "deploy", "--cron", "0 0 29 2 *")
+    for overdue in server.runs("iikae", "SCHEDULED"):
+        httpx.delete(f"{server.running.api_url}/flow_runs/{overdue['id']}", timeout=60)
     deployed = server.deployments()
     assert {found["work_pool_name"] for found in deployed} == {"cpu", "gpu"}
 
-    def trained_on():
-        logs = {
-            name: (server.running.logs / f"{name}.log").read_text() for name in ("gpu0", "gpu1")
-        }
-        return [name for name, log in logs.items() if "] tiny " in log]
-
-    server.until(lambda: len(trained_on()) == 2 or server.runs("iikae", "FAILED", "CRASHED"))
-    assert len(trained_on()) == 2, (server.running.logs / "cpu.log").read_text()
-
-    def on_the_last_batch():
-        last = [r for r in server.runs("iikae-batch", "RUNNING") if r["name"].endswith("mine")]
-        return last and last[0]["labels"]["prefect.worker.name"]
-
-    os.killpg(server.running.processes.pop(server.until(on_the_last_batch)).pid, signal.SIGKILL)
     [run] = server.until(lambda: server.runs("iikae", "COMPLETED", "FAILED", "CRASHED"))
     assert run["state_type"] == "COMPLETED", run["state"]["message"]
     assert (run["auto_scheduled"], run["name"].split()[0]) == (True, "project")
-    assert [r["name"] for r in server.runs("iikae-batch", "CRASHED")] == ["sample: train tiny mine"]
+    assert first["id"] in [batch["id"] for batch in server.runs("iikae-batch", "CRASHED")]
+    for worker in {"gpu0", "gpu1", "gpu2"} - {killed}:
+        assert "] tiny " in (server.running.logs / f"{worker}.log").read_text()
     assert {"verdict", "classifier"} <= {artifact["key"] for artifact in server.list("artifacts")}
     assert any("has no GPU" in line["message"] for line in server.list("logs", limit=200))
     assert Path("classifiers/current/classifier.json").exists()
