@@ -38,6 +38,8 @@ def cluster(home: Path, port: int, devices: list[str]) -> Iterator[Cluster]:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:
         raise InputError(f"cannot use port {port} ({error.strerror}): choose another") from None
+    # A shell starts a background job with SIGINT ignored, and a worker that inherits that hangs.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     home.mkdir(parents=True, exist_ok=True)
     running = Cluster(f"http://127.0.0.1:{port}/api", {}, home)
     shared = {"PREFECT_WORKER_QUERY_SECONDS": "1", **os.environ}

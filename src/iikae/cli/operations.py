@@ -40,8 +40,7 @@ def workers(
     """
     from iikae.flows.cluster import cluster, cuda_devices
 
-    # A shell starts a background job with SIGINT ignored, and a worker that inherits that hangs.
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for stop in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
     home = Path(".iikae/prefect").resolve()
     with suppress(KeyboardInterrupt), cluster(home, port, cuda_devices()) as running:
