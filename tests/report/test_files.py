@@ -144,6 +144,7 @@ def test_edits_are_shown_with_their_neighbourhood():
 def test_the_summary_has_the_tables_and_nothing_from_the_corpus(marked_up):
     text = summary(marked_up)
     assert text.startswith(f"## {marked_up.verdict.headline}")
-    assert sum(line.startswith("| finetune") for line in text.splitlines()) == 6
+    sizes = text.split("\n### With ")  # The experiment, then two points of its learning curve.
+    assert [part.count("\n| finetune") for part in sizes] == [6, 6, 6]
     assert text.replace("−", "-").isascii()
     assert "script" not in text
