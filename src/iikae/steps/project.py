@@ -76,6 +76,7 @@ def _version(project: Path, *, private: bool) -> None:
 
     _git(project, "init")
     with redirect_stdout(None), Repo.init(str(project)) as repo:
+        repo.scm_context.quiet = True  # Its reminders would name the draft folder.
         with repo.config.edit() as config:
             config["core"].update(analytics=False, check_update=False)
         if private:
