@@ -70,7 +70,7 @@ def test_the_installed_wheel_makes_a_project_that_dvc_runs(tmp_path, monkeypatch
     monkeypatch.setenv("PYTHONPATH", str(site))
     monkeypatch.setenv("PATH", f"{site / 'bin'}{os.pathsep}{os.environ['PATH']}")
 
-    subprocess.run(["iikae", "init", tmp_path / "new"], check=True)
+    assert subprocess.check_output(["iikae", "init", tmp_path / "new"]) == b""
     (project := Project(tmp_path / "new")).without_models()
     project.set("wandb.enabled=false")
     project.call("dvc", "repro")

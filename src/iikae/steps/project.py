@@ -1,8 +1,8 @@
 """A new git + DVC project."""
 
+import logging
 import shutil
 import subprocess
-from contextlib import redirect_stdout
 from pathlib import Path
 
 from iikae.config.corpus import Columns
@@ -75,8 +75,8 @@ def _version(project: Path, *, private: bool) -> None:
     from dvc.repo import Repo
 
     _git(project, "init")
-    with redirect_stdout(None), Repo.init(str(project)) as repo:
-        repo.scm_context.quiet = True  # Its reminders would name the draft folder.
+    logging.getLogger("dvc").setLevel(logging.WARNING)  # Its advice would name the draft folder.
+    with Repo.init(str(project)) as repo:
         with repo.config.edit() as config:
             config["core"].update(analytics=False, check_update=False)
         if private:
