@@ -34,6 +34,9 @@ class UnpaddedLayout(Layout):
 
     def attend(self, query: Tensor, key: Tensor, value: Tensor, asked: Layout) -> Tensor:
         runs = [(len(list(run)), size) for size, run in groupby(self.sizes)]
+        if not query.is_cuda and query.dtype == torch.float32:
+            # On several threads, this kernel's rounding depends on the size of the batch.
+            runs = [(1, size) for size in self.sizes]
         tokens = [count * size for count, size in runs]
         parts = (packed.split(tokens) for packed in (query, key, value))
         attended = (
