@@ -13,9 +13,10 @@ from tests.projects import Project, rows
 ROOT = Path(__file__).parents[2]
 
 
-def test_dvc_versions_a_users_corpus_and_git_never_sees_it(iikae, tmp_path):
+@pytest.mark.parametrize("file", ["問い合わせ 1.csv", "sample.csv"])
+def test_dvc_versions_a_users_corpus_and_git_never_sees_it(iikae, tmp_path, file):
     lines = ["問い合わせ一覧", "番号,内容欄,種別", *(",".join(map(str, row)) for row in rows(60))]
-    (corpus := tmp_path / "問い合わせ 1.csv").write_bytes("\r\n".join(lines).encode("cp932"))
+    (corpus := tmp_path / file).write_bytes("\r\n".join(lines).encode("cp932"))
     (folder := tmp_path / "mine").mkdir()
     (folder / "notes.txt").write_text("kept")
     columns = ["--text-column", "内容欄", "--label-column", "種別"]

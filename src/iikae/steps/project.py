@@ -41,7 +41,7 @@ def init(folder: Path, corpus: Path | None, preset: str | None, columns: Columns
             copy = shutil.copytree if corpus.is_dir() else shutil.copyfile
             copy(corpus, draft / "data" / corpus.name)
         write_yaml(params, draft / PARAMS)
-        _version(draft, private=params["corpus"]["path"] != _SAMPLE)
+        _version(draft, private=bool(corpus) or params["corpus"]["path"] != _SAMPLE)
     for entry in (folder / ".iikae-draft").iterdir():
         entry.rename(folder / entry.name)
     (folder / ".iikae-draft").rmdir()
