@@ -1,4 +1,5 @@
 import csv
+import json
 from itertools import pairwise
 
 import pytest
@@ -46,6 +47,21 @@ def test_joins_labels_to_a_saved_reply_or_a_fetched_sheet(iikae, saved, marks, t
 def test_labels_that_do_not_fit_are_refused(saved, marks, lines, explanation):
     with pytest.raises(InputError, match=explanation):
         labelled_documents(saved, marks(*lines))
+
+
+def test_labels_as_a_spreadsheet_saves_them(saved, tmp_path):
+    (marks := tmp_path / "marks.csv").write_text(
+        f"Speech ID;START;End ;ラベル\n{ANSWER};18.0;30.0;1\n", "cp932"
+    )
+    [document] = labelled_documents(saved, str(marks))
+    assert (document.text, document.label) == ("橋に十億円を計上します。", "1")
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
+def test_a_reply_as_windows_saves_it(saved, marks, encoding):
+    saved.write_text(json.dumps(json.loads(saved.read_bytes()), ensure_ascii=False), encoding)
+    [document] = labelled_documents(saved, marks(f"{ANSWER},18,30,1"))
+    assert document.text == "橋に十億円を計上します。"
 
 
 def test_diet_fills_labels_in_for_fit(iikae, marks, tmp_path):

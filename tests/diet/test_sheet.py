@@ -92,14 +92,17 @@ def test_a_saved_file_with_no_speech_is_explained(iikae, tmp_path, content, expl
     assert not (tmp_path / "out.csv").exists()
 
 
-@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
-def test_a_sheet_is_ready_to_label_and_then_safe_from_another_fetch(iikae, saved, tmp_path, name):
+@pytest.mark.parametrize(("name", "header"), [("sheet.csv", "label"), ("sheet.xlsx", "ラベル")])
+def test_a_sheet_is_ready_to_label_and_then_safe_from_another_fetch(
+    iikae, saved, tmp_path, name, header
+):
     sheet = tmp_path / name
     assert [iikae("diet", "--saved", saved, "-o", sheet).status for _ in range(2)] == [0, 0]
     documents = list(read_documents(sheet))
     assert [document.text for document in documents] == QUESTION + BRIDGE + PORT
     assert [document.group[-3:] for document in documents] == ["001", "002", "002", "003", "003"]
-    write_rows([{**documents[0].row, "label": 0}], sheet)
+    unlabelled = {name: value for name, value in documents[0].row.items() if name != "label"}
+    write_rows([{**unlabelled, header: 0}], sheet)
     outcome = iikae("diet", "--saved", saved, "-o", sheet)
     assert outcome.status == 2
     assert "holds labels" in outcome.err

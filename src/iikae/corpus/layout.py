@@ -55,6 +55,12 @@ def find_layout(header: Sequence[str], columns: Columns, place: str) -> Layout:
     )
 
 
+def value_of(row: Mapping[str, Any], name: str) -> Any:
+    """A column's value, or None. Its header may be spelt in any way that a corpus's may."""
+    found = _candidates(list(row), name, None if name in _USUAL_NAMES else name)
+    return row[found[0]] if found else None
+
+
 def header_score(cells: Sequence[str], columns: Columns) -> int:
     """0 for a row that names no text column, 1 if it does, 2 if it names a label column too."""
     if not any(_candidates(cells, "text", name) for name in _text_names(columns)):

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Self
 
 from iikae.config.corpus import Columns
-from iikae.corpus.cells import as_cell
 from iikae.corpus.document import Document
 from iikae.corpus.reading import read_rows
-from iikae.diet.rows import Place, place, read_sentences
+from iikae.diet.rows import Place, cell, place, read_sentences
 from iikae.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -28,7 +27,7 @@ class Labels:
         """Read a packaged set, or a table of speech_id, start, end and label."""
         marks: dict[Place, str] = {}
         for line, row in read_rows(labels_path(name), "speech_id"):
-            label, where = as_cell(row.get("label")).strip(), place(row)
+            label, where = cell(row, "label"), place(row)
             if not label:
                 continue
             if where is None:

@@ -4,13 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from iikae.config.corpus import Columns
+from iikae.corpus.cells import as_cell
 from iikae.corpus.document import Document
+from iikae.corpus.layout import value_of
 from iikae.corpus.reading import read_documents
 from iikae.diet.sentences import spoken_sentences
 from iikae.diet.speeches import Speech, is_saved, read_saved
 
 Place = tuple[str, int, int]
+_OFFSETS = TypeAdapter(tuple[int, int])
 
 
 def sentence_documents(speeches: Iterable[Speech]) -> Iterator[Document]:
@@ -46,7 +51,14 @@ def read_sentences(source: str | Path, columns: Columns) -> Iterator[Document]:
 
 def place(row: Mapping[str, Any]) -> Place | None:
     """The speech id and offsets of a sentence's row, or None for any other row."""
-    try:
-        return str(row["speech_id"]), int(row["start"]), int(row["end"])
-    except (KeyError, TypeError, ValueError, OverflowError):
+    if not (speech_id := cell(row, "speech_id")):
         return None
+    try:
+        return speech_id, *_OFFSETS.validate_python((cell(row, "start"), cell(row, "end")))
+    except ValidationError:
+        return None
+
+
+def cell(row: Mapping[str, Any], name: str) -> str:
+    """A sheet's cell as text, or "" if it is blank or the sheet lacks that column."""
+    return as_cell(value_of(row, name)).strip()

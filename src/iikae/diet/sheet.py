@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from iikae.corpus.cells import as_cell
 from iikae.corpus.document import Document
 from iikae.corpus.reading import read_rows
 from iikae.corpus.writing import write_rows
 from iikae.diet.download import Download
 from iikae.diet.labels import Labels
 from iikae.diet.query import Query
-from iikae.diet.rows import sentence_documents
+from iikae.diet.rows import cell, sentence_documents
 from iikae.diet.speeches import Speech, read_saved
 from iikae.errors import InputError
 
@@ -66,6 +65,6 @@ def _holds_labels(output: str) -> bool:
     if output == "-" or not Path(output).expanduser().is_file():
         return False
     try:
-        return any(as_cell(row.get("label")).strip() for _, row in read_rows(output, "speech_id"))
+        return any(cell(row, "label") for _, row in read_rows(output, "speech_id"))
     except InputError:  # It is no sheet.
         return False

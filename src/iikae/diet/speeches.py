@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from iikae.corpus.encoding import decode
 from iikae.errors import InputError
 
 _RECORD_KEY = re.compile(rb'"(?:speechRecord|meetingRecord|numberOfRecords|speechOrder)"\s*:')
@@ -39,15 +40,16 @@ def is_saved(source: str | Path) -> bool:
     if path.suffix.lower() != ".json" or not path.is_file():
         return False
     with path.open("rb") as file:
-        return bool(_RECORD_KEY.search(file.read(_HEAD_BYTES)))
+        return bool(_RECORD_KEY.search(file.read(_HEAD_BYTES).replace(b"\0", b"")))  # UTF-16 too.
 
 
 def read_saved(path: Path) -> list[Speech]:
     """Read a reply of /speech or /meeting, one record out of either, or a list of these."""
     if not path.is_file():
         raise InputError(f"there is no file {path}: give a reply of the Diet API saved as JSON")
+    text = decode(path.read_bytes(), str(path))
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is not JSON ({error}): save the API's whole reply, with recordPacking=json"

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from iikae.classify.examples import Fitted
 from iikae.corpus.document import Document
-from iikae.diet.rows import place
+from iikae.diet.rows import cell, place
 from iikae.diet.sentences import spoken_sentences, starts_with_speaker
 from iikae.errors import InputError
 from iikae.japanese.sentences import sentence_spans
@@ -76,13 +76,13 @@ def passages(documents: Iterable[Document], *, by_group: bool = False) -> list[P
     """Gather the rows of each speech, or with `by_group` of each group. Others stand alone."""
     gathered: dict[str | int, list[Document]] = {}
     for number, document in enumerate(documents):
-        name = document.group if by_group else document.row.get("speech_id")
-        gathered.setdefault(str(name) if name else number, []).append(document)
+        name = document.group if by_group else cell(document.row, "speech_id")
+        gathered.setdefault(name or number, []).append(document)
     return [
         Passage(
             name if isinstance(name, str) else rows[0].id,
-            str(rows[0].row.get("speaker") or ""),
-            str(rows[0].row.get("date") or ""),
+            cell(rows[0].row, "speaker"),
+            cell(rows[0].row, "date"),
             tuple(chain.from_iterable(map(_sentences, _in_spoken_order(rows)))),
         )
         for name, rows in gathered.items()
