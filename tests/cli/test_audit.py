@@ -54,3 +54,8 @@ def test_a_mistake_is_one_message_and_status_2(iikae, leaky):
         outcome = iikae("audit", *arguments)
         assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
         assert message in outcome.err
+
+
+def test_a_note_cannot_drive_the_terminal(iikae, tmp_path):
+    (path := tmp_path / "\x1b[2J.txt").write_text("高い\n", "utf-8")
+    assert "\\x1b[2J.txt has no header" in iikae("audit", path).err

@@ -1,6 +1,12 @@
 """The command group."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 import typer
+
+from iikae import cli
+from iikae.cli.terminal import prepare_streams
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -13,3 +19,10 @@ app = typer.Typer(
 @app.callback()
 def iikae() -> None:
     """More Japanese training data, an honest verdict on it, and the best classifier."""
+
+
+def run() -> None:
+    for module in iter_modules(cli.__path__):  # Each registers its commands on `app`.
+        import_module(f"{cli.__name__}.{module.name}")
+    prepare_streams()
+    app(prog_name="iikae")

@@ -9,7 +9,6 @@ import typer
 
 from iikae.cli import method_options, options
 from iikae.cli.application import app
-from iikae.cli.terminal import printable
 from iikae.errors import InputError
 
 
@@ -61,10 +60,11 @@ def fit(
     """
     from iikae.classify.fitting import fit_documents
     from iikae.classify.saved import check_destination, save
+    from iikae.config.documents import changed
     from iikae.config.recipe import Recipe
     from iikae.corpus.reading import read_documents
 
-    chosen = Recipe.parse({"recipe": recipe, "model": model, **dict(map(_setting, settings or []))})
+    chosen = Recipe.parse(changed({"recipe": recipe, "model": model}, settings or ()))
     output = output.expanduser()
     check_destination(output)
     if source == unlabelled == "-":
@@ -82,14 +82,7 @@ def fit(
     )
     save(fitted, output, {"corpus": Path(source).name, **provenance})
     for line in _summary(provenance, output):
-        logging.getLogger(__name__).info("%s", printable(line))
-
-
-def _setting(pair: str) -> tuple[str, str]:
-    key, equals, value = pair.partition("=")
-    if not equals:
-        raise InputError(f"--set {pair} has no value: write KEY=VALUE, as in epochs=3")
-    return key, value
+        logging.getLogger(__name__).info("%s", line)
 
 
 def _summary(provenance: Mapping[str, Any], output: Path) -> Iterator[str]:

@@ -9,7 +9,6 @@ import typer
 
 from iikae.cli import options
 from iikae.cli.application import app
-from iikae.cli.terminal import printable
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +43,7 @@ def init(
         text_column, label_column, id_column, group_column, sheet, skip_unlabelled
     )
     project.init(folder, corpus, preset, named)
-    log.info("Made the project. Next: cd %s && dvc repro", printable(shlex.quote(str(folder))))
+    log.info("Made the project. Next: cd %s && dvc repro", shlex.quote(str(folder)))
 
 
 @app.command()

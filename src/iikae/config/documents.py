@@ -57,7 +57,7 @@ def changed(document: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not (key and equals):
-            raise InputError(f"{setting!r} is not KEY=VALUE: write, say, train.seeds=5")
+            raise InputError(f"{setting!r} is not KEY=VALUE: write a parameter, = and its value")
         *parents, last = key.strip().split(".")
         block = document
         for parent in parents:

@@ -50,7 +50,7 @@ def open_corpus(
 ) -> Corpus:
     """Check every row now, so that long work on a stream cannot fail at its last row."""
     located = locate(source)
-    size = sum(1 for _ in _documents(located, columns, need_labels, _note))
+    size = sum(1 for _ in _documents(located, columns, need_labels, log.warning))
     return Corpus(located, columns, need_labels, size)
 
 
@@ -58,17 +58,12 @@ def read_documents(
     source: str | Path | None, columns: Columns = _USUAL, *, need_labels: bool = False
 ) -> Iterator[Document]:
     """Stream a corpus. "-" is standard input, and None the livedoor corpus."""
-    return _documents(locate(source), columns, need_labels, _note)
+    return _documents(locate(source), columns, need_labels, log.warning)
 
 
 def read_rows(source: str | Path, key_column: str) -> Iterator[Row]:
     """Stream any table that has the column `key_column`, with no text needed."""
-    return _rows(locate(source), Columns(text=[key_column]), _note)
-
-
-def _note(message: str) -> None:
-    """File names and cells are the user's, so control characters are spelled out."""
-    log.warning("".join(char if char.isprintable() else ascii(char)[1:-1] for char in message))
+    return _rows(locate(source), Columns(text=[key_column]), log.warning)
 
 
 def _rows(source: Source, columns: Columns, note: Note) -> Iterator[Row]:
