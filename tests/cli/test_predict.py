@@ -37,6 +37,12 @@ def test_top_labels_and_abstention(predict):
     assert "classified 1 of 2 texts; 100.0% of the 1" in outcome.err
 
 
+def test_columns_that_it_never_reads_cannot_be_ambiguous(predict):
+    row = {"text": "猫", "id": 1, "ID": 2, "group": "a", "グループ": "b"}
+    (found,), _ = predict([row])
+    assert row.items() < found.items()
+
+
 def test_an_earlier_prediction_is_kept(predict):
     (row,), _ = predict([{"text": "猫", "prediction": "old", "input_prediction": "older"}])
     assert [row[f"{'input_' * n}prediction"] for n in range(3)] == ["猫", "older", "old"]

@@ -30,6 +30,7 @@ def overlap(
     seed: shared.Seed = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")] = False,
     text_column: options.TextColumns = None,
+    label_column: options.LabelColumn = None,
     sheet: options.Sheet = None,
 ) -> None:
     """Measure how much masked LMs' knowledge overlaps, and recommend a proposer.
@@ -42,7 +43,7 @@ def overlap(
     from iikae.analysis.overlap import measure_overlap
     from iikae.corpus.reading import read_documents
 
-    documents = read_documents(source, options.columns(text_column, sheet=sheet))
+    documents = read_documents(source, options.columns(text_column, label_column, "", "", sheet))
     found = measure_overlap(
         (document.text for document in documents),
         models or [],

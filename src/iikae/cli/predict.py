@@ -45,7 +45,7 @@ def predict(
     check_choices(top, threshold)
     check_destination(output, inputs=[source, folder])
     read_manifest(folder)
-    corpus = open_corpus(source, options.columns(text_column, label_column, sheet=sheet))
+    corpus = open_corpus(source, options.columns(text_column, label_column, "", "", sheet))
     tally = Tally()
     documents = progress(corpus, "Classifying", total=len(corpus))
     write_rows(predicted_rows(load(folder), documents, tally, top, threshold), output)

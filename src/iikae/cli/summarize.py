@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
+from iikae.cli import options
 from iikae.cli.application import app
-from iikae.cli.options import GroupColumn, IdColumn, Sheet, Source, TextColumns, columns
 from iikae.cli.terminal import printable
 
 
 @app.command()
 def summarize(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A classifier from `iikae fit`.")],
-    source: Source,
+    source: options.Source,
     sentences: Annotated[
         int | None,
         typer.Option(
@@ -31,10 +31,11 @@ def summarize(
         str | None,
         typer.Option("--output", "-o", metavar="OUT", help="Write a table of one row a speech."),
     ] = None,
-    text: TextColumns = None,
-    id_column: IdColumn = None,
-    group: GroupColumn = None,
-    sheet: Sheet = None,
+    text_column: options.TextColumns = None,
+    label_column: options.LabelColumn = None,
+    id_column: options.IdColumn = None,
+    group_column: options.GroupColumn = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Print each speech's best sentences, in their original order.
 
@@ -49,8 +50,8 @@ def summarize(
     from iikae.diet import summary
     from iikae.diet.rows import read_sentences
 
-    documents = read_sentences(source, columns(text, None, id_column, group, sheet))
-    passages = summary.passages(documents, by_group=group is not None)
+    columns = options.columns(text_column, label_column, id_column, group_column, sheet)
+    passages = summary.passages(read_sentences(source, columns), by_group=bool(group_column))
     classifier = load(folder)
     worthy = summary.worthy_label(classifier.labels, label)
     summaries = summary.summarize(
