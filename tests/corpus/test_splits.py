@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from iikae.config.corpus import SplitParams
 from iikae.corpus.document import Document
 from iikae.corpus.duplicates import near_duplicates
-from iikae.corpus.splits import clusters, make_splits, resolve
+from iikae.corpus.kinship import clusters
+from iikae.corpus.splits import make_splits, resolve
 from iikae.errors import InputError
 
 SCHEMES = [

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from iikae import InputError
-from iikae.classify.saved import load
+from iikae.classify.saved import load, read_manifest
 from iikae.steps.corpus import Dataset
+from iikae.steps.store import Store
 
 
 def test_the_grid_is_trained_once_and_a_new_seed_costs_one_training_a_cell(project):
@@ -68,8 +69,20 @@ def test_cross_validation_refits_on_every_text_and_keeps_one_checkpoint(project)
     project.run()
     project.set("split={scheme: cross-validation, folds: 3, repeats: 1, sizes: [4]}")
     assert project.run()["accuracy"]["linear"]["copy"]["runs"] == 3
-    assert '"texts": 90' in Path("results/classifier/classifier.json").read_text()
+    sizes = read_manifest(Path("results/classifier"))["provenance"]["texts"]
+    assert sizes == {"お金": 30, "仕事": 30, "動物": 30}
     assert len(project.entries("classifier")) == 1
+
+
+def test_work_that_an_experiment_has_dropped_can_be_pruned(project):
+    def needed():
+        return {key.partition("/")[0] for key in Store.current().needed()}
+
+    project.run(["corpus", "overlap", "augment"])
+    assert needed() == {"overlap", "augment", "suggest"}
+    project.without_models()
+    project.run(["overlap", "augment"])
+    assert needed() == {"augment"}
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from iikae.analysis.runs import Cell, Grid, Run, by_split, validation_accuracy
+from iikae.config.experiment import BASELINE
 from iikae.corpus.splits import Split
-
-BASELINE = "linear"
 
 
 def choose(cells: Grid, controls: Mapping[str, str], splits: Collection[str]) -> Cell | None:

@@ -5,13 +5,14 @@ from types import MappingProxyType
 
 import numpy as np
 
-from iikae.analysis.choice import BASELINE, choose, chosen_runs
+from iikae.analysis.choice import choose, chosen_runs
 from iikae.analysis.comparisons import compare, pair
 from iikae.analysis.evidence import Design, Evidence, Failure
 from iikae.analysis.runs import Answers, Cell, Run, by_split, grid, mark
 from iikae.analysis.scores import confident_mistakes, score_cell, score_majority, score_runs
 from iikae.analysis.trials import Trial
 from iikae.analysis.wording import explain, headline
+from iikae.config.experiment import BASELINE
 from iikae.corpus.document import Document
 from iikae.corpus.splits import Split
 from iikae.errors import InputError

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from iikae.analysis.choice import BASELINE
 from iikae.analysis.comparisons import Comparison, Gain
 from iikae.analysis.evidence import Evidence
 from iikae.analysis.intervals import Interval
 from iikae.analysis.runs import Cell
+from iikae.config.experiment import BASELINE
 
 
 def percent(value: float) -> str:

@@ -15,8 +15,6 @@ from iikae.corpus.labels import TINY_CLASS, describe_tiny
 from iikae.corpus.schemes import Sides
 from iikae.errors import InputError
 
-__all__ = ["Split", "clusters", "make_splits", "resolve"]
-
 log = logging.getLogger(__name__)
 
 # From these sizes on, one test set is precise enough and five trainings are too dear.

@@ -14,7 +14,7 @@ from iikae.steps.corpus import Dataset
 from iikae.steps.jobs import VARIANTS, AugmentJob, SuggestJob
 from iikae.steps.run import Run
 from iikae.steps.variant_files import limited, read_variants
-from iikae.steps.work import require
+from iikae.steps.work import release, require
 
 Variants = list[list[Variant]]
 """The variants of each training text of one split."""
@@ -66,7 +66,7 @@ def training_set(
 ) -> Examples:
     """The split's training texts, then their variants, then the copies that top them up."""
     originals = corpus.examples(split.train)
-    held_out = {corpus.documents[index].text for index in split.validation + split.test}
+    held_out = set(corpus.texts(split.validation + split.test))
     added = [[v.text for v in own if v.text not in held_out] for own in variants]
     if params.top_up and params.arms[arm].method != "none":
         for index in _shortfall(params, [len(own) for own in added]):
@@ -107,11 +107,12 @@ def _suggestions(run: Run, corpus: Dataset) -> Suggestions | None:
         if not arm.file and arm.method not in ("none", "copy")
     }
     if not methods:
+        release(run, "word map")
         return None
     job = SuggestJob(
         methods=methods,
         encoder=next(iter(run.params.train.models), None),
-        texts=list(corpus.examples(corpus.splits[0].train).texts),
+        texts=corpus.texts(corpus.splits[0].train),
     )
     result = require(run, "word map", {"word map": {"word map": job}})["word map"]
     return Suggestions.model_validate_json(result) if result else None

@@ -11,9 +11,11 @@ from iikae.config.corpus import CorpusParams
 from iikae.corpus.audit import Audit, audit
 from iikae.corpus.boilerplate import strip_boilerplate
 from iikae.corpus.document import Document
+from iikae.corpus.duplicates import number
+from iikae.corpus.kinship import clusters
 from iikae.corpus.livedoor import download_livedoor
 from iikae.corpus.reading import read_documents
-from iikae.corpus.splits import Split, clusters, make_splits
+from iikae.corpus.splits import Split, make_splits
 from iikae.diet.labels import labelled_documents
 from iikae.steps.run import Run
 from iikae.steps.variant_files import read_variants
@@ -37,13 +39,15 @@ class Dataset(Value):
         everything = tuple(range(len(self.documents)))
         return first if first.fold is None else Split("all", everything, (), ())
 
+    def texts(self, indices: Sequence[int]) -> list[str]:
+        return [self.documents[index].text for index in indices]
+
     def examples(self, indices: Sequence[int]) -> Examples:
         # Numbered afresh, so that a change elsewhere in the corpus changes no job's key.
-        sources: dict[int, int] = {}
         return Examples(
-            texts=[self.documents[index].text for index in indices],
+            texts=self.texts(indices),
             labels=[str(self.documents[index].label) for index in indices],
-            sources=[sources.setdefault(self.clusters[index], len(sources)) for index in indices],
+            sources=number(self.clusters[index] for index in indices),
             original=[True] * len(indices),
         )
 

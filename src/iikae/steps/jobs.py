@@ -2,12 +2,13 @@
 
 import hashlib
 import io
-import json
 import tempfile
 import time
 import zipfile
 from abc import abstractmethod
+from collections import Counter
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal
 
@@ -187,13 +188,21 @@ class ClassifierJob(_FittingJob):
     """Train, and keep the saved classifier's folder as a zip archive."""
 
     kind: Literal["classifier"] = "classifier"
-    provenance: dict[str, str | int]
+    origin: dict[str, str]
+    """What the provenance says of the experiment."""
 
     def run(self) -> bytes:
         from iikae.classify.saved import save
 
-        recipe = json.loads(self.recipe.model_dump_json(exclude_none=True))
-        provenance = {**self.provenance, **recipe, "seed": self.seed, "runtime": self.runtime()}
+        sizes = Counter(compress(self.train.labels, self.train.original))
+        provenance = {
+            **self.origin,
+            **self.recipe.model_dump(mode="json", exclude_none=True),
+            "seed": self.seed,
+            "texts": dict(sorted(sizes.items())),
+            "variants": len(self.train) - sizes.total(),
+            "runtime": self.runtime(),
+        }
         packed = io.BytesIO()
         with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(packed, "w") as archive:
             save(self._fit(), folder := Path(scratch, "classifier"), provenance)

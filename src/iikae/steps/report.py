@@ -63,7 +63,7 @@ def report(
 
 
 def _examples(corpus: Dataset, variants: Variants) -> list[tuple[str, Variant]]:
-    sources = corpus.examples(corpus.splits[0].train).texts
+    sources = corpus.texts(corpus.splits[0].train)
     edited = [(text, own[0]) for text, own in zip(sources, variants, strict=True) if own]
     edited = [(text, variant) for text, variant in edited if variant.edits]
     return Random(0).sample(edited, min(len(edited), _EXAMPLES_AN_ARM))

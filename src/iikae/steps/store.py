@@ -73,7 +73,12 @@ class Store:
     def reserve(self, owner: str, keys: Collection[str]) -> None:
         """Keep `keys` from pruning, in place of what `owner` needed before."""
         name = hashlib.sha256(ascii(owner).encode()).hexdigest()
-        self._write(f"{self._root}/{_NEEDS}/{name}", "\n".join(sorted(keys)).encode())
+        path = f"{self._root}/{_NEEDS}/{name}"
+        if keys:
+            self._write(path, "\n".join(sorted(keys)).encode())
+        else:
+            with self._reaching(), suppress(FileNotFoundError):
+                self._files.rm_file(path)
 
     def sizes(self, kind: str) -> dict[str, int]:
         """The bytes that each key of one kind takes."""

@@ -15,7 +15,7 @@ from iikae.steps.augment import Augmented, make_variants, training_set
 from iikae.steps.corpus import Dataset
 from iikae.steps.jobs import ClassifierJob, Training, TrainJob
 from iikae.steps.run import Run
-from iikae.steps.work import Failure, obtain, require
+from iikae.steps.work import Failure, obtain, release, require
 
 
 class Trained(Value):
@@ -69,6 +69,8 @@ def _plan(run: Run, corpus: Dataset, augment: Augmented) -> Iterator[_Planned]:
         for arm, variants in augment.variants.items()
         for split in corpus.splits
     }
+    validation = {split: corpus.examples(split.validation) for split in corpus.splits}
+    test = {split: corpus.texts(split.test) for split in corpus.splits}
     for classifier, recipe in params.train.recipes.items():
         for (arm, split), examples in sets.items():
             for seed in params.train.seeds if recipe.seeded else [0]:
@@ -76,8 +78,8 @@ def _plan(run: Run, corpus: Dataset, augment: Augmented) -> Iterator[_Planned]:
                     recipe=recipe,
                     seed=seed,
                     train=examples,
-                    validation=corpus.examples(split.validation),
-                    test=list(corpus.examples(split.test).texts),
+                    validation=validation[split],
+                    test=test[split],
                 )
                 yield _Planned(classifier, arm, split, job)
 
@@ -115,7 +117,9 @@ def _save_winner(run: Run, corpus: Dataset, augment: Augmented, trained: Trained
     """Training again gives the same weights, so the grid need keep no checkpoints."""
     (classifier, arm), split = trained.verdict.winner, corpus.final
     variants = augment.variants
-    if split.name not in variants[arm]:
+    if split.name in variants[arm]:
+        release(run, "augment all texts")
+    else:
         variants = make_variants(run, "augment all texts", corpus, [arm], [split])
     job = ClassifierJob(
         recipe=run.params.train.recipes[classifier],
@@ -126,7 +130,7 @@ def _save_winner(run: Run, corpus: Dataset, augment: Augmented, trained: Trained
         ),
         train=training_set(run.params.augment, arm, corpus, split, variants[arm][split.name]),
         validation=corpus.examples(split.validation) if split.validation else None,
-        provenance={"arm": arm, "data_hash": corpus.data_hash, "texts": len(split.train)},
+        origin={"arm": arm, "data_hash": corpus.data_hash},
     )
     name = f"save {classifier} {arm}"
     packed = require(run, "winner", {name: {name: job}})[name]

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from iikae.analysis.trials import Value
@@ -36,9 +36,7 @@ def obtain(
     """Each named job's result. Only the jobs that the store lacks are done."""
     store, named = run.store, {name: job for b in batches.values() for name, job in b.items()}
     # Reserving first keeps a prune that runs meanwhile from deleting what is being made.
-    store.reserve(
-        f"{project_home()} {run.params.name} {purpose}", [job.key for job in named.values()]
-    )
+    _reserve(run, purpose, [job.key for job in named.values()])
 
     def remote(job: Job) -> bool:
         return job.neural and run.dispatch is not None
@@ -75,6 +73,11 @@ def require(
     return results
 
 
+def release(run: Run, purpose: str) -> None:
+    """Let a prune delete what an earlier run obtained for a purpose that this one lacks."""
+    _reserve(run, purpose, ())
+
+
 def do_batch(store: Store, key: str) -> list[str]:
     """A worker's side: do a stored batch, and return why any of its jobs failed."""
     if (content := store.get(key, _PLAIN)) is None:
@@ -95,6 +98,10 @@ def do_batch(store: Store, key: str) -> list[str]:
     for job_key, failure in failures.items():
         store.put(_note(job_key), _PLAIN, failure.reason.encode())
     return [failure.reason for failure in failures.values()]
+
+
+def _reserve(run: Run, purpose: str, keys: Collection[str]) -> None:
+    run.store.reserve(f"{project_home()} {run.params.name} {purpose}", keys)
 
 
 def _do_all(store: Store, jobs: Mapping[str, Job]) -> dict[str, bytes | Failure]:
@@ -125,7 +132,7 @@ def _send(run: Run, batches: Mapping[str, Mapping[str, AnyJob]]) -> dict[str, by
     """Texts travel through the store, so Prefect's server sees only keys."""
     assert run.dispatch
     store, keys = run.store, {title: _note(f"{run.flow_run} {title}") for title in batches}
-    store.reserve(f"{project_home()} {run.params.name} batches", keys.values())
+    _reserve(run, "batches", keys.values())
     try:
         for title, jobs in batches.items():
             batch = Batch(jobs=dict(jobs), keys=[job.key for job in jobs.values()])
@@ -134,6 +141,7 @@ def _send(run: Run, batches: Mapping[str, Mapping[str, AnyJob]]) -> dict[str, by
     finally:
         for key in keys.values():
             store.delete(key)
+        release(run, "batches")
     return {
         job.key: _collect(store, job, broken.get(title, "the worker left no result"))
         for title, jobs in batches.items()
