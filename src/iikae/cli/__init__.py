@@ -2,6 +2,7 @@
 
 import sys
 
+from iikae.cli.interrupts import held_during_imports
 from iikae.errors import InputError
 
 _INTERRUPTED = 130
@@ -9,9 +10,10 @@ _INTERRUPTED = 130
 
 def main() -> None:
     try:
-        from iikae.cli.application import run  # Here, as Ctrl-C may come during the import.
+        with held_during_imports():
+            from iikae.cli.application import run  # Not above, where Ctrl-C is not caught.
 
-        run()
+            run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except (InputError, OSError) as error:
