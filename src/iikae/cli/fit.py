@@ -63,15 +63,14 @@ def fit(
     from iikae.config.documents import changed
     from iikae.config.recipe import Recipe
     from iikae.corpus.reading import read_documents
+    from iikae.corpus.writing import check_apart
 
     chosen = Recipe.parse(changed({"recipe": recipe, "model": model}, settings or ()))
     output = output.expanduser()
     check_destination(output)
     if source == unlabelled == "-":
         raise InputError("standard input can be read only once: put one of the two in a file")
-    for corpus in filter(None, (source, unlabelled)):
-        if Path(corpus).expanduser().resolve() in output.resolve().parents:
-            raise InputError(f"{output} lies in the input {corpus}: save it elsewhere")
+    check_apart(output, filter(None, (source, unlabelled)))
     columns = options.columns(
         text_column, label_column, id_column, group_column, sheet, skip_unlabelled
     )

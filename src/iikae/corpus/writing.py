@@ -58,14 +58,19 @@ def check_destination(destination: str | Path, *, inputs: Sequence[str | Path] =
             f"cannot tell the format of {destination}: end its name with {', '.join(_WRITERS)}, "
             "or give - for standard output"
         )
-    for source in inputs:
-        if _is_file_of(source, path):
-            raise InputError(f"{destination} is also an input: choose another output")
-        if str(source) != "-" and Path(source).expanduser().resolve() in path.resolve().parents:
-            raise InputError(f"{destination} lies in the input {source}: write it elsewhere")
+    check_apart(path, inputs)
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"cannot write {destination} in {folder}: choose another place")
+
+
+def check_apart(output: Path, inputs: Iterable[str | Path]) -> None:
+    """Refuse an output that would replace or join an input."""
+    for source in inputs:
+        if _is_file_of(source, output):
+            raise InputError(f"{output} is also an input: choose another output")
+        if str(source) != "-" and Path(source).expanduser().resolve() in output.resolve().parents:
+            raise InputError(f"{output} lies in the input {source}: write it elsewhere")
 
 
 def _is_file_of(source: str | Path, path: Path) -> bool:

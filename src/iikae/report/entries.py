@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from iikae.analysis.runs import Answers, Run, mark
 from iikae.analysis.scores import score_runs
 from iikae.config.report import WandbParams
+from iikae.pretrained.checkpoints import digest
 from iikae.report.findings import Findings
 from iikae.report.ledger import Entry, Table
 from iikae.report.metrics import metrics
@@ -129,13 +130,9 @@ def _edits(findings: Findings) -> Iterator[dict[str, Any]]:
 
 
 def _model(base: Entry, folder: Path) -> Entry:
-    digests = []
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-        with path.open("rb") as file:
-            digests.append(file_digest(file, "sha256").hexdigest())
     return replace(
         base,
-        id=_digest(base.id, digests),
+        id=_digest(base.id, digest(sorted(folder.iterdir()))),
         name=f"{base.group} / model",
         job_type="model",
         model=str(folder.resolve()),

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from tabulate import tabulate
+
 from iikae.analysis.comparisons import Comparison
 from iikae.analysis.scores import CellScore
 from iikae.analysis.wording import percent, percent_range, points, points_range
@@ -48,9 +50,4 @@ def _tables(cells: Sequence[CellScore], comparisons: Sequence[Comparison]) -> tu
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    if not rows:
-        return ""
-    cells = [[cell.replace("|", r"\|") for cell in row] for row in [header, *rows]]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+    return str(tabulate(rows, header, "github", disable_numparse=True)) if rows else ""
