@@ -27,6 +27,10 @@ def test_a_clean_corpus_raises_few_doubts(sample):
     assert Audit.model_validate_json(found.model_dump_json()) == found
 
 
+def test_a_small_corpus_is_not_blamed_for_the_weakness_of_the_check(sample):
+    assert len(audit(sample[:120]).suspects) < 3
+
+
 def test_duplicates_and_conflicts(sample):
     first, second = [document for document in sample if len(document.text) > 40][:2]
     copies = [replace(first, id="same"), Document("near", second.text + "至急！", "その他")]

@@ -21,7 +21,7 @@ _FOLDS = 5
 _MOST_CLASSES = 50
 _MOST_CHARACTERS = 1_000
 _PENALTY, _STEPS = 1.0, 8
-_SLIP_RATES = (0.01, 0.2)
+_SLIP_RATES, _USUAL_SLIP_RATE = (0.01, 0.2), 0.05
 _WORTH_A_LOOK = 0.25
 
 
@@ -87,7 +87,8 @@ def _chance_wrong(scores: NDArray[Any], given: NDArray[Any]) -> Any:
     """Each label's chance of being a slip, rather than right about a text that is merely hard.
 
     A label is drawn from the scaled scores' softmax, and then replaced at random at some rate.
-    Both numbers are fitted, so a clean corpus raises few doubts and a noisy one many.
+    Both numbers are fitted, so a clean corpus raises few doubts and a noisy one many. In a small
+    corpus a weak classifier looks like a high rate, so the rate has an exponential prior.
     """
 
     def explanations(scale: float, rate: float) -> tuple[Any, Any]:
@@ -95,7 +96,9 @@ def _chance_wrong(scores: NDArray[Any], given: NDArray[Any]) -> Any:
         return (1 - rate) * right, rate * (1 - right) / (scores.shape[1] - 1)
 
     def loss(point: NDArray[Any]) -> float:
-        return float(-np.log(np.add(*explanations(*np.exp(point)))).mean())
+        scale, rate = np.exp(point)
+        surprise = -np.log(np.add(*explanations(scale, rate))).sum()
+        return float(surprise + rate / _USUAL_SLIP_RATE) / len(given)
 
     best = minimize(loss, np.log([5, 0.02]), bounds=np.log([(0.1, 50), _SLIP_RATES])).x
     right, slip = explanations(*np.exp(best))
