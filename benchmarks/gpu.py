@@ -12,12 +12,14 @@ import random
 import sys
 import time
 from dataclasses import replace
+from unittest import mock
 
 import torch
 import transformers
 from torch.nn import functional as F
 
 from iikae.classify.frozen_layers import StateCache
+from iikae.classify.graphs import Recorder
 from iikae.classify.loop import run_loop
 from iikae.classify.network import Network, Tokenized
 from iikae.config.loop_recipes import LOOP_RECIPES
@@ -64,7 +66,7 @@ def check(bert, runtime, longest):
     training, texts = articles(18, longest, 1), articles(9, longest, 2).texts
     passed = True
     for name, recipe in LOOP_RECIPES.items():
-        recipe = replace(recipe, epochs=2)
+        recipe = replace(recipe, epochs=3, batch_size=min(recipe.batch_size, 6))
         # A GPU's generator draws other dropout masks than a CPU's.
         still = replace(recipe, dropout=0.0, attention_dropout=0.0)
         expected, exact, fast = (
@@ -74,14 +76,18 @@ def check(bert, runtime, longest):
         first, second = (train(bert, runtime, recipe, training, None) for _ in range(2))
         together = first.logits(texts)
         repeats = torch.equal(together, second.logits(texts))
+        with mock.patch.object(Recorder, "record", lambda _, work: work):
+            unrecorded = train(bert, runtime, recipe, training, None).logits(texts)
+        replays = torch.equal(together, unrecorded)
         second.frozen = replace(second.frozen, cache=StateCache(0))
         alone = torch.equal(together, torch.cat([second.logits([text]) for text in texts]))
         gaps = [float((logits - expected).abs().max()) for logits in (exact, fast)]
         print(
             f"{name}: logits differ from the CPU's by {gaps[0]:.1e} in float32 and {gaps[1]:.1e} "
-            f"in {runtime}; same bits when repeated: {repeats}; when read alone: {alone}"
+            f"in {runtime}; same bits when repeated: {repeats}; when read alone: {alone}; "
+            f"without CUDA graphs: {replays}"
         )
-        passed &= gaps[0] < 5e-3 and gaps[1] < 0.15 and repeats and alone
+        passed &= gaps[0] < 5e-3 and gaps[1] < 0.15 and repeats and alone and replays
     return passed
 
 

@@ -209,14 +209,14 @@ def test_out_of_memory_gives_the_same_training_from_smaller_micro_batches(
     settings, train = recipe(name, epochs=2, batch_size=6), corpus(12)
     expected, forward, sizes = trained(bert, settings, train), Network.forward, []
 
-    def cramped(network, inputs, layout, counts, unread):
+    def cramped(network, inputs, layout, owners, unread):
         # Failing after some micro-batches have passed leaves gradients that must not count twice.
-        sizes.append(len(counts))
-        if len(inputs) > 12 or (len(sizes) > 3 and len(counts) > 1):
+        sizes.append(len(owners))
+        if len(inputs) > 12 or (len(sizes) > 3 and len(owners) > 1):
             if fault == "device":
                 raise torch.OutOfMemoryError("CUDA out of memory")
             torch.empty(2**60, dtype=torch.uint8)
-        return forward(network, inputs, layout, counts, unread)
+        return forward(network, inputs, layout, owners, unread)
 
     monkeypatch.setattr(Network, "forward", cramped)
     actual = trained(bert, settings, train)

@@ -1,21 +1,28 @@
 """One batch's gradient, from micro-batches that fit in memory."""
 
 import logging
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from iikae.classify.graphs import graphs_for
 from iikae.classify.network import Network, Windows
 from iikae.config.loop_recipes import LoopSettings
-from iikae.pretrained.dropout import TrainingLayout
+from iikae.pretrained.dropout import PaddedLayout, TrainingLayout
+from iikae.pretrained.encoder import Layer
 
 log = logging.getLogger(__name__)
 
 # A process that runs out of main memory is killed, not told, so a CPU starts well within it.
 _MICRO_BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
+_MOST_GRAPH_TOKENS = 4096
+_PADDING_STEP = 64
 
 
 @dataclass(frozen=True)
@@ -46,40 +53,70 @@ class Backward:
     """Sets a network's gradients. However a batch is cut, they differ only by rounding."""
 
     def __init__(self, network: Network, settings: LoopSettings) -> None:
-        self._network, self._settings = network, settings
+        self._network = network
+        self._rates = {key: getattr(settings, key) for key in ("dropout", "attention_dropout")}
         self._budget = _MICRO_BATCH_TOKENS[network.runtime.device.type]
+        self._graphs = graphs_for(network.runtime.device)
+        self._padded: dict[tuple[int, int], PaddedLayout] = {}
 
-    def __call__(self, batch: Sequence[Item]) -> float:
+    def __call__(self, batch: Sequence[Item]) -> Tensor:
         """The batch's mean loss. Out of memory, it starts over with smaller micro-batches."""
         while True:
             parts = list(_micro_batches(batch, self._budget))
-            self._network.zero_grad()
+            # A graph adds to the very gradients that it was recorded with.
+            self._network.zero_grad(set_to_none=self._graphs is None)
             try:
-                return float(sum(self._accumulate(part, len(batch)) for part in parts))
+                return torch.stack([self._accumulate(part, batch) for part in parts]).sum()
             except (RuntimeError, MemoryError) as error:
                 if not out_of_memory(error) or len(parts) == len(batch):
                     raise
+            self._graphs, self._padded = graphs_for(self._network.runtime.device), {}
             self._budget = max(sum(i.tokens for i in part) for part in parts if len(part) > 1) // 2
             log.warning("Out of memory: going on with micro-batches of %d tokens", self._budget)
 
-    def _accumulate(self, items: Sequence[Item], batch_size: int) -> Tensor:
+    def _accumulate(self, items: Sequence[Item], batch: Sequence[Item]) -> Tensor:
         network, device = self._network, self._network.runtime.device
-        windows = [window for item in items for window in item.windows]
-        layout = TrainingLayout(
-            [len(window) for window in windows],
-            device,
-            seeds=[seed for item in items for seed in item.seeds],
-            dropout=self._settings.dropout,
-            attention_dropout=self._settings.attention_dropout,
+        inputs = network.frozen([window for item in items for window in item.windows])
+        lengths, seeds = list(map(len, inputs)), [seed for item in items for seed in item.seeds]
+        texts = (
+            torch.block_diag(*(torch.tensor(list(map(len, i.windows))) / i.tokens for i in items)),
+            torch.stack([item.unread for item in items]),
+            torch.tensor([item.target for item in items]),
+            torch.tensor([item.weight / len(batch) for item in items]),
         )
-        inputs = torch.cat(network.frozen(windows)).to(device)
-        targets = torch.tensor([item.target for item in items], device=device)
-        shares = torch.tensor([item.weight / batch_size for item in items], device=device)
-        unread = torch.stack([item.unread for item in items]).to(device)
-        logits = network(inputs, layout, [len(item.windows) for item in items], unread)
-        loss = (F.cross_entropy(logits, targets, reduction="none") * shares).sum()
-        loss.backward()
-        return loss.detach()
+        length = _graph_length(batch, network.frozen.encoder.max_tokens)
+        if self._graphs is None or length is None:
+            layout = TrainingLayout(lengths, device, seeds=seeds, **self._rates)
+            return _learn(network, layout, *(x.to(device) for x in (torch.cat(inputs), *texts)))
+        if (shape := (len(inputs), length)) not in self._padded:
+            layers = cast(list[Layer], list(network.layers))
+            self._padded[shape] = PaddedLayout(*shape, layers, **self._rates)
+        self._padded[shape].load(lengths, seeds)
+        padded = [torch.cat([x, x.new_zeros(length - len(x), *x.shape[1:])]) for x in inputs]
+        learn = partial(_learn, network, self._padded[shape])
+        return self._graphs.run(learn, torch.cat(padded), *texts)
+
+
+def _learn(
+    network: Network,
+    layout: TrainingLayout,
+    inputs: Tensor,
+    owners: Tensor,
+    unread: Tensor,
+    targets: Tensor,
+    shares: Tensor,
+) -> Tensor:
+    logits = network(inputs, layout, owners, unread)
+    loss = (F.cross_entropy(logits, targets, reduction="none") * shares).sum()
+    loss.backward()
+    return loss.detach()
+
+
+def _graph_length(batch: Sequence[Item], most: int) -> int | None:
+    """What to pad a batch's windows to, unless it is large enough to keep a GPU busy as it is."""
+    lengths = [len(window) for item in batch for window in item.windows]
+    length = min(math.ceil(max(lengths) / _PADDING_STEP) * _PADDING_STEP, most)
+    return length if len(lengths) * length <= _MOST_GRAPH_TOKENS else None
 
 
 def _micro_batches(batch: Sequence[Item], budget: int) -> Iterator[list[Item]]:

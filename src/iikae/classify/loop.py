@@ -50,26 +50,26 @@ def run_loop(
 
     for epoch in progress(range(1, settings.epochs + 1), "Epochs"):
         items = _draw(train, weights.tolist(), untrained, settings.windows, rng)
-        total = 0.0
+        # It stays on the device, so that the host can prepare a step while the last one runs.
+        total = torch.zeros((), dtype=torch.float64, device=network.runtime.device)
         for start in progress(range(0, len(items), settings.batch_size), "Steps"):
             batch = items[start : start + settings.batch_size]
             loss = backward(batch)
-            _require_finite(loss, epoch)
             if settings.optimizer == "adamw":
                 torch.nn.utils.clip_grad_norm_(network.parameters(), _GRADIENT_NORM, foreach=True)
             optimizer.step()
             schedule.step()
             total += loss * len(batch)
-        network.zero_grad()
         # No loss has seen the weights that the epoch's last step left.
-        _require_finite(float(sum(w.detach().sum() for w in _training(network))), epoch)
+        _require_finite(float(total + sum(w.detach().sum() for w in _training(network))), epoch)
         if centring is not None:
             centring.update()
         scores = () if best is None else best.validate(network, epoch)
-        history.append(Epoch(epoch, epoch * steps_an_epoch, total / len(items), *scores))
+        history.append(Epoch(epoch, epoch * steps_an_epoch, float(total) / len(items), *scores))
         if best is not None and best.epochs_under >= settings.patience:
             break
 
+    network.zero_grad()
     if best is None:
         return history, None
     network.assign(best.trained)

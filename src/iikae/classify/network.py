@@ -77,19 +77,14 @@ class Network(nn.Module):
         if self.embeddings is not None:
             self.embeddings.words = SeenWords(frozen.embeddings.words.weight.data, vocabulary)
 
-    def forward(
-        self, inputs: Tensor, layout: Layout, counts: Sequence[int], unread: Tensor
-    ) -> Tensor:
-        """Logits to train on, for texts that own `counts` consecutive windows each.
+    def forward(self, inputs: Tensor, layout: Layout, owners: Tensor, unread: Tensor) -> Tensor:
+        """Logits to train on. `owners[text, window]` is the share of a text that a window is.
 
         `unread` is what each text's other windows would add to its features.
         """
         with self.runtime.autocast():
             pooled = self._pool(inputs, layout, first_only=self.pooling == "cls")
-        if max(counts) > 1:
-            texts, lengths = Layout(counts, pooled.device), layout.lengths[:, None]
-            pooled = texts.mean(pooled * lengths) / texts.mean(lengths)
-        logits: Tensor = self.head((pooled + unread - self.centre) / self.scale)
+        logits: Tensor = self.head((owners @ pooled + unread - self.centre) / self.scale)
         return logits
 
     def _pool(self, inputs: Tensor, layout: Layout, *, first_only: bool = False) -> Tensor:

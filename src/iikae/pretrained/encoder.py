@@ -43,18 +43,24 @@ class Layout:
         send = partial(Tensor.to, device=device, non_blocking=True)
         self.lengths, self.starts = send(sizes), send(sizes.cumsum(0) - sizes)
         self.rows, self.positions = send(rows), send(positions)
-        self.mask = None if min(lengths) == max(lengths) else send(real[:, None, None, :])
+        self._even = min(lengths) == max(lengths)
+        self.mask = None if self._even else send(real[:, None, None, :])
         # Padding repeats a real token, which the mask then hides.
         self._padded = send((real.flatten().cumsum(0) - 1).clamp(min=0))
         self._real = send(rows * self.shape[1] + positions)
 
     def pad(self, packed: Tensor) -> Tensor:
-        flat = packed if self.mask is None else packed.index_select(0, self._padded)
+        flat = packed if self._even else packed.index_select(0, self._padded)
         return torch.unflatten(flat, 0, self.shape)
 
     def pack(self, padded: Tensor) -> Tensor:
         flat = padded.flatten(0, 1)
-        return flat if self.mask is None else flat.index_select(0, self._real)
+        return flat if self._even else flat.index_select(0, self._real)
+
+    def select(self, at: Sequence[Sequence[int]]) -> tuple["Layout", Tensor]:
+        """The layout of each sequence's positions `at`, and their places among the tokens."""
+        asked = Layout([len(positions) for positions in at], self.starts.device)
+        return asked, self.starts[asked.rows] + pack_ids(at, self.starts.device)
 
     def mean(self, packed: Tensor) -> Tensor:
         """Each sequence's mean token."""
@@ -97,9 +103,8 @@ class Layer(nn.Module):
         dtype = torch.get_autocast_dtype(device) if mixed else self.query.weight.dtype
         context, asked = hidden.to(dtype), layout
         if at:
-            asked = Layout([len(positions) for positions in at], hidden.device)
-            offsets = pack_ids(at, hidden.device)
-            hidden = hidden.index_select(0, layout.starts[asked.rows] + offsets)
+            asked, places = layout.select(at)
+            hidden = hidden.index_select(0, places)
         query, key, value = (
             projected.unflatten(1, (self.heads, -1))
             for projected in (
