@@ -1,4 +1,4 @@
-"""The steps that a GPU replays, on a CPU that records and replays operators as a CUDA graph does."""
+"""The steps that a GPU replays, on a CPU that records operators as a CUDA graph does."""
 
 import pytest
 import torch

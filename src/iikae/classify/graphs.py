@@ -14,7 +14,7 @@ class Recorder:
     """A stream to record on, and one pool of memory for all that is recorded."""
 
     def __init__(self) -> None:
-        self._stream, self._pool = torch.cuda.Stream(), torch.cuda.graph_pool_handle()  # type: ignore[no-untyped-call]
+        self._stream, self._pool = torch.cuda.Stream(), torch.cuda.graph_pool_handle()
 
     def rehearse(self, work: Work) -> Tensor:
         """Do the work on the recording's stream, so that libraries set up what it needs there."""
