@@ -1,6 +1,6 @@
 import pytest
 
-from iikae.japanese.slots import editable
+from iikae.japanese.slots import Phrases, editable
 from iikae.japanese.words import words
 
 
@@ -47,6 +47,7 @@ def test_whole_units_in_their_dictionary_forms(text, expected):
         "よろしくお願いします",
         "それを手に入れた",
         "それが気になる",
+        "言いたい放題",
         "してみる",
         "してほしい",
         "し始める",
@@ -59,6 +60,20 @@ def test_what_is_left_alone(text):
 
 
 def test_a_potential_is_not_filed_under_its_verb():
-    text = "読めるし、見れるし、わかる"
+    text = "読めるし、見れるし、食べれるし、わかる"
     lemmas = [slot.lemma for slot in editable(text, words(text)) if slot.kind == "verb"]
-    assert lemmas == ["読める", "見れる", "分かる"]
+    assert lemmas == ["読める", "見れる", "食べれる", "分かる"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("実はもう一度", ["実は", "もう一度"]),
+        ("事実は", []),  # It starts inside a word.
+        ("僕たち", []),
+        ("『実は』", []),
+    ],
+)
+def test_a_phrase_is_the_longest_run_of_whole_words(text, expected):
+    slots = editable(text, words(text), Phrases(["実は", "もう", "もう一度", "僕"]))
+    assert [slot.surface for slot in slots if slot.kind == "phrase"] == expected

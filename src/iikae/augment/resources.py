@@ -46,6 +46,10 @@ def vectors_file(params: MethodParams) -> Path:
     return _file(params.vectors, "vectors") if params.vectors else _download(VECTORS_URL, "vectors")
 
 
+def thesaurus_file(params: MethodParams) -> Path | None:
+    return _file(params.thesaurus, "thesaurus") if params.thesaurus else None
+
+
 def cache_folder() -> Path:
     import pooch
 
@@ -61,6 +65,8 @@ def file_identity(path: Path) -> str:
 
 def _files(params: MethodParams) -> list[Path]:
     files = [_file(params.user_dictionary, "user_dictionary")] if params.user_dictionary else []
+    if params.method == "contextual" and (own := thesaurus_file(params)):
+        files.append(own)
     if params.method in ("wordnet", "eda"):
         files.append(wordnet_file(params))
     if params.method == "vectors":

@@ -49,6 +49,7 @@ def augment(
     window: shared.Window = None,
     top: shared.Top = None,
     inflect: shared.Inflect = True,
+    thesaurus: shared.Thesaurus = None,
     wordnet: shared.WordNet = None,
     vectors: shared.Vectors = None,
     vocabulary: shared.Vocabulary = None,
@@ -82,6 +83,7 @@ def augment(
             "places": places,
             "synonyms": synonyms,
             "inflect": inflect,
+            "thesaurus": thesaurus,
             "wordnet": wordnet,
             "vectors": vectors,
             "vocabulary": vocabulary,
@@ -90,7 +92,7 @@ def augment(
             "protect_patterns": protect_pattern or [],
         }
     )
-    inputs = [name for name in (source, wordnet, vectors, user_dictionary) if name]
+    inputs = [name for name in (source, thesaurus, wordnet, vectors, user_dictionary) if name]
     check_destination(output, inputs=inputs)
     corpus = open_corpus(source, options.columns(text_column, label_column, id_column, None, sheet))
     write_rows(augmented_rows(corpus, params, seed, tally, spans_column), output, inputs=inputs)

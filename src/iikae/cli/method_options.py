@@ -21,6 +21,10 @@ Top = Annotated[
     int | None, typer.Option(metavar="N", help="How many of a proposer's best words to consider.")
 ]
 Inflect = Annotated[bool, typer.Option(help="Inflect words from WordNet and vectors to fit.")]
+Thesaurus = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Your own synonyms for contextual, one group a line."),
+]
 WordNet = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="A Japanese WordNet table, in place of the download."),

@@ -42,6 +42,7 @@ def suggest(
     window: shared.Window = None,
     top: shared.Top = None,
     inflect: shared.Inflect = True,
+    thesaurus: shared.Thesaurus = None,
     wordnet: shared.WordNet = None,
     vectors: shared.Vectors = None,
     vocabulary: shared.Vocabulary = None,
@@ -64,6 +65,7 @@ def suggest(
     names = methods or ["contextual", "masked", "unmasked", *filter(files.get, files)]
     settings = {
         **files,
+        "thesaurus": thesaurus,
         "window": window,
         "top": top,
         "inflect": inflect,

@@ -50,6 +50,8 @@ class MethodParams(Block):
     """The most replacements used for one place. Paper 2 has 3."""
     inflect: bool = True
     """Whether words from WordNet and vectors are inflected to fit. Paper 2 does not."""
+    thesaurus: str | None = None
+    """A text file of your own synonyms for contextual, with one group of words a line."""
     wordnet: str | None = None
     """A Japanese WordNet .tab or .tab.gz file. Unset, the official one is downloaded."""
     vectors: str | None = None
@@ -75,7 +77,9 @@ class MethodParams(Block):
         values = [value] if isinstance(value, str | Path) else value
         return list(map(_path_as_text, values)) if isinstance(values, list | tuple) else values
 
-    @field_validator("wordnet", "vectors", "vocabulary", "user_dictionary", mode="before")
+    @field_validator(
+        "thesaurus", "wordnet", "vectors", "vocabulary", "user_dictionary", mode="before"
+    )
     @classmethod
     def _paths_are_text(cls, value: Any) -> Any:
         return _path_as_text(value)

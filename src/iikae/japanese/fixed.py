@@ -39,6 +39,7 @@ _MODALS = (
     "(?:仕方|しかた|しょう|仕様|間違い|申し訳|とんでも|関係|問題|違い|相違)[がはも]?(?:な|あり|ござ)",
     "(?:恐れ|おそれ|必要|可能性|場合|傾向)[がはも](?:あ|な)|言うまでもな|やむを[得え]",
 )
+_IDIOMS = ("[一-鿿][ぁ-ゖ]{0,2}たい放題|負けず嫌い|やっとの思い|とどのつまり",)
 _COURTESIES = (
     "(?:ありがと|有り?難)う|おめでとう|おはよう|(?:よろ|宜)しく|お願い|お世話|お疲れ|ご苦労|ご無沙汰",
     "すみません|すいません|ごめん|失礼(?:し|いた|致)|恐れ入|恐縮|お手数|お待たせ|お邪魔|いただきます",
@@ -50,11 +51,8 @@ _BODY_IDIOMS = (
     "[一-鿿]{0,2}[ぁ-ゖ]",
 )
 
-_FIXED = re.compile(
-    "|".join(_MARKUP + _TITLES + _ADDRESSES + _COMPOUND_PARTICLES + _MODALS + _COURTESIES)
-    + "|"
-    + "|".join(_BODY_IDIOMS)
-)
+_EXPRESSIONS = _COMPOUND_PARTICLES + _MODALS + _IDIOMS + _COURTESIES + _BODY_IDIOMS
+_FIXED = re.compile("|".join(_MARKUP + _TITLES + _ADDRESSES + _EXPRESSIONS))
 
 
 def fixed_spans(text: str) -> list[tuple[int, int]]:

@@ -1,8 +1,9 @@
 """The units of a text that another word could replace, and the form that it must take there."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from iikae.japanese.fixed import fixed_spans
@@ -12,10 +13,10 @@ from iikae.japanese.forms import (
     na_adjective_form,
     verb_form,
 )
-from iikae.japanese.script import is_japanese
+from iikae.japanese.script import is_japanese, kanji_of
 from iikae.japanese.words import Word
 
-Kind = Literal["noun", "verb", "adjective", "adverb", "connective"]
+Kind = Literal["noun", "verb", "adjective", "adverb", "phrase", "connective"]
 
 _NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞", "形状詞", "記号"})
 _JOINERS = frozenset("・･=＝/／&＆#＃@＠_")
@@ -27,13 +28,13 @@ _TAKES_VERBAL_NOUN = frozenset({"出来る", "致す", "為さる", "頂く", "�
 _CONJUNCTIVE = frozenset({"て", "つつ"})
 _LINKING_PARTICLES = frozenset({"副助詞", "接続助詞", "準体助詞"})
 _OTHER_LINKS = frozenset({"に", "へ"})
-_E_ROW_ENDINGS = tuple(kana + "ル" for kana in "エケゲセゼテデネヘベメレ")
+_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _EDGE = Word(-1, -1, "", "補助記号", "句点", "", "", "", "", "", "", True)
 
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """A whole compound noun, a verb with its する, an adjective, an adverb or a connective."""
+    """A whole compound noun, a verb with its する, or another word or set phrase."""
 
     start: int
     end: int
@@ -49,12 +50,48 @@ class Slot:
     """The following word, if another replacement may have to change it: て, れる or な."""
 
 
-def editable(text: str, words: Sequence[Word]) -> list[Slot]:
-    """Every slot outside numbers, names, URLs, addresses, titles and fixed expressions."""
+class Phrases:
+    """Runs of words that are replaced whole and uninflected."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._whole = frozenset(phrases)
+        self._beginnings = {
+            phrase[: end + 1] for phrase in self._whole for end in range(len(phrase))
+        }
+
+    def slots(self, text: str, words: Sequence[Word]) -> Iterator[Slot]:
+        """The longest phrase at each place, unless it would cut a compound."""
+        reached = 0
+        for first, word in enumerate(words):
+            if word.surface not in self._beginnings or word.start < reached:
+                continue
+            found = None
+            for last in range(first, len(words)):
+                end = words[last].end
+                if (phrase := text[word.start : end]) not in self._beginnings:
+                    break
+                if phrase in self._whole and not _is_continued(words[last], _at(words, last + 1)):
+                    found = Slot(word.start, end, phrase, "phrase", phrase, phrase)
+            if found and not _joins(_at(words, first - 1), word):
+                reached = found.end
+                yield found
+
+
+def _is_continued(word: Word, after: Word) -> bool:
+    """Whether a suffix follows, as in 私たち, or a mark that joins a name."""
+    return after.start == word.end and (after.pos == "接尾辞" or after.surface in _JOINERS)
+
+
+def editable(text: str, words: Sequence[Word], phrases: Phrases | None = None) -> list[Slot]:
+    """Every slot outside numbers, names, URLs, addresses, titles and fixed expressions.
+
+    The slots of `phrases` may overlap the others.
+    """
     fixed = bytearray(len(text))
     for start, end in fixed_spans(text):
         fixed[start:end] = b"\1" * (end - start)
-    slots = (slot_at(words, index) for index in range(len(words)))
+    single = (slot_at(words, index) for index in range(len(words)))
+    slots = chain(single, phrases.slots(text, words) if phrases else ())
     return [slot for slot in slots if slot and fixed.find(1, slot.start, slot.end) < 0]
 
 
@@ -159,19 +196,19 @@ def _is_bound_stem(before: Word, word: Word) -> bool:
 
 
 def _adjective(words: Sequence[Word], index: int) -> Slot | None:
-    before, word, after = _at(words, index - 1), words[index], _at(words, index + 1)
-    attached = before.end == word.start and before.pos in _NOMINAL and "副詞" not in before.usage
-    if word.lemma == "無い" or attached or _is_auxiliary(words, index):
+    word, after = words[index], _at(words, index + 1)
+    if word.lemma == "無い" or _is_dependent(words, index):
         return None
     if (found := i_adjective_form(word, after, _at(words, index + 2))) is None:
         return None
     return Slot(word.start, word.end, word.surface, "adjective", word.base, word.lemma, *found)
 
 
-def _is_auxiliary(words: Sequence[Word], index: int) -> bool:
-    """Whether the word only supports the one before, as in 読んでみる and 食べ始める."""
+def _is_dependent(words: Sequence[Word], index: int) -> bool:
+    """Whether the word leans on the one before, as in 読んでみる, 食べ始める and 興味深い."""
     before, word = _at(words, index - 1), words[index]
-    if _is_bound_stem(before, word) or before.pos == "接頭辞":
+    attached = before.end == word.start and before.pos in _NOMINAL and "副詞" not in before.usage
+    if attached or _is_bound_stem(before, word) or before.pos == "接頭辞":
         return True
     if before.subpos in ("係助詞", "副助詞"):
         before = _at(words, index - 2)
@@ -179,9 +216,8 @@ def _is_auxiliary(words: Sequence[Word], index: int) -> bool:
 
 
 def _verb(words: Sequence[Word], index: int) -> Slot | None:
-    before, word = _at(words, index - 1), words[index]
-    attached = before.end == word.start and before.pos in _NOMINAL and "副詞" not in before.usage
-    if word.lemma in _LIGHT_VERBS or attached or _is_auxiliary(words, index):
+    word = words[index]
+    if word.lemma in _LIGHT_VERBS or _is_dependent(words, index):
         return None
     after = _at(words, index + 1)
     if after.surface == "方" and after.pos == "接尾辞":
@@ -189,10 +225,14 @@ def _verb(words: Sequence[Word], index: int) -> Slot | None:
         whole = not _joins(after, _at(words, index + 2))
         return Slot(word.start, after.end, noun, "noun", noun, noun) if whole else None
     base, lemma = (re.sub("ずる$", "じる", form) for form in (word.base, word.lemma))
-    # UniDic files the potential 読める under 読む, and 見れる under 見る.
-    if word.ctype.startswith("下一段") and not word.reading.endswith(_E_ROW_ENDINGS):
-        lemma = base
+    lemma = base if _is_potential(word) else lemma
     return _inflected_verb(word.start, word.surface, base, lemma, word, after)
+
+
+def _is_potential(verb: Word) -> bool:
+    """UniDic files 読める under 読む and 食べれる under 食べる, so the two end differently."""
+    ending = verb.base[-2:].translate(_KATAKANA)
+    return verb.ctype.startswith("下一段") and not kanji_of(ending) and ending != verb.reading[-2:]
 
 
 def _inflected_verb(

@@ -3,7 +3,7 @@ from typing import get_args
 
 import pytest
 
-from iikae.augment.meaning.thesaurus import senses, synonyms, vocabulary
+from iikae.augment.meaning.thesaurus import senses, stem, synonyms, vocabulary
 from iikae.japanese.inflection import inflect
 from iikae.japanese.script import is_japanese, kanji_of
 from iikae.japanese.slots import Kind, editable
@@ -38,6 +38,35 @@ def test_the_context_picks_the_sense():
 
 def test_kana_finds_the_standard_spelling():
     assert offered("趣旨がよくわかりません", "わかり") == ["理解できる"]
+
+
+def test_another_spelling_finds_the_listed_one():
+    assert "美しい" in offered("きれいな猫", "きれい")
+    assert "わずか" not in offered("それはただ悔しい", "ただ")
+
+
+@pytest.mark.parametrize(
+    ("text", "surface"),
+    [
+        ("それは食べれる", "食べれる"),  # A potential is not its verb.
+        ("そういった話", "いっ"),
+        ("納得がいく", "いく"),
+        ("もうすぐ春だ", "すぐ"),
+        ("味がまるで違う", "まるで"),
+        ("その注意を払う", "払う"),
+    ],
+)
+def test_another_sense_gets_nothing(text, surface):
+    assert offered(text, surface) == []
+
+
+def test_a_stem_keeps_short_words_whole():
+    assert [stem(word) for word in ("増加する", "不安だ", "まだ", "ただ")] == [
+        "増加",
+        "不安",
+        "まだ",
+        "ただ",
+    ]
 
 
 def test_a_verbal_noun_borrows_from_its_verb():

@@ -1,12 +1,13 @@
 import pytest
 
-from iikae import Augmenter
+from iikae import Augmenter, InputError
 from iikae.augment.meaning.fit import Fit
 from iikae.augment.meaning.thesaurus import vocabulary
 from iikae.augment.parts import Candidate
 from iikae.augment.passages import Passage, Source
 from iikae.augment.proposers.contextual import contextual
 from iikae.augment.reader import reader
+from iikae.augment.resources import fingerprints
 from iikae.augment.targets import covering
 from iikae.config.augment import MethodParams
 from iikae.config.base import DISTIL_MBERT, XLM_R
@@ -82,3 +83,60 @@ def test_longer_texts_get_more_edits():
     sentence = "昨日は友達と新しい商品を買った。"
     short, long = Augmenter().augment([sentence, sentence * 10])
     assert (len(short[0].edits), len(long[0].edits)) == (1, 4)
+
+
+def test_a_polar_word_is_edited_only_for_want_of_anything_else():
+    text = "価格は増加した。"
+    assert {texts_of(text, n=1, edits=2, seed=seed).pop() for seed in range(4)} == {
+        "値段は増加した。"
+    }
+    assert "価格は増えた。" in texts_of(text, edits=1)
+
+
+def test_in_a_long_text_a_polar_word_is_edited_like_any_other():
+    (variants,) = Augmenter(edits=2).augment(["価格は増加した。" + "\n" * 500])
+    assert len(variants[0].edits) == 2
+
+
+def test_with_labels_a_word_of_the_own_class_stays():
+    texts = ["友達と価格を見た。"] * 30 + ["友達と猫を見た。"] * 30
+    variants = Augmenter(edits=2).augment(texts, labels=["a"] * 30 + ["b"] * 30)
+    assert [edit.old for edit in variants[0][0].edits] == ["友達"]
+
+
+def test_a_verb_points_to_a_class_in_any_form():
+    texts = ["切符を購入した。", "本を買った", "買わない"]
+    assert Augmenter().augment(texts, labels=["a", "b", "b"], n=4)[0][0].text.endswith("購入した。")
+
+
+def test_a_phrase_is_replaced_whole():
+    assert "猫が次第に来る。" in texts_of("猫が徐々に来る。")
+
+
+def test_a_particle_may_stand_nearby_already():
+    assert "猫の子なのだ。" in texts_of("猫の子なんだ。")
+
+
+def test_the_users_synonyms_are_inflected_and_come_first(tmp_path):
+    path = tmp_path / "own.txt"
+    path.write_text("# 社内用語\n価格 > 売値\n\n噛む かじる\n", "utf-8-sig")
+    assert "猫がかじった。" in texts_of("猫が噛んだ。", thesaurus=path)
+    assert texts_of("価格は？", thesaurus=path, top=1) == {"売値は？"}
+    assert fingerprints(MethodParams(thesaurus=path)) != fingerprints(MethodParams())
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "there is no file"),
+        ("価格 値段\n価格,売値".encode(), "line 2 .* has no synonyms"),
+        ("を~".encode(), "line 1 .* has no synonyms"),
+        ("(を~ 価格 値段".encode(), "line 1 .* faulty regular expression"),
+        ("価格 値段".encode("shift_jis"), "save it as UTF-8"),
+    ],
+)
+def test_a_faulty_thesaurus_is_explained(tmp_path, content, message):
+    if content:
+        (tmp_path / "own.txt").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        Augmenter(thesaurus=tmp_path / "own.txt")

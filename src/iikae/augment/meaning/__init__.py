@@ -1,1 +1,1 @@
-"""What words mean: which are synonyms, which are opposites, and which point to a class."""
+"""What words mean: which are synonyms, which fit a context, and which carry a label."""

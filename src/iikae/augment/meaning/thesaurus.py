@@ -1,4 +1,4 @@
-"""The model-written thesaurus in this folder's text files.
+"""The model-written thesaurus in this folder's text files, and a user's additions to it.
 
 A line is one sense. Its words replace each other, and may be replaced by those after `>`,
 which are too ambiguous to be replaced in their turn:
@@ -15,16 +15,21 @@ must match just before the word, and with `~` at its start just after. A leading
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import get_args
 
+from iikae.errors import InputError
 from iikae.japanese.script import kanji_of
-from iikae.japanese.slots import Kind, Slot
+from iikae.japanese.slots import Kind, Phrases, Slot
+from iikae.japanese.words import words
 
 _REACH = 20
 """The characters on either side that a line's expressions can see."""
+_compiled = cache(re.compile)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,57 +43,95 @@ class Sense:
     def parse(cls, line: str) -> "Sense":
         parts = line.split()
         before = parts.pop(0)[:-1] if parts[0].endswith("~") else ""
-        after = parts.pop(0)[1:] if parts[0].startswith("~") else ""
+        after = parts.pop(0)[1:] if parts and parts[0].startswith("~") else ""
         replaceable = parts[: parts.index(">")] if ">" in parts else parts
         return cls(tuple(replaceable), tuple(part for part in parts if part != ">"), before, after)
 
-    def holds(self, text: str, slot: Slot) -> bool:
-        left = text[max(0, slot.start - _REACH) : slot.start]
-        right = text[slot.end : slot.end + _REACH]
+    def holds(self, text: str, start: int, end: int) -> bool:
+        left, right = text[max(0, start - _REACH) : start], text[end : end + _REACH]
         return _meets(self.before, r"(?:{})\Z", left) and _meets(self.after, r"\A(?:{})", right)
 
 
 def _meets(condition: str, anchored: str, side: str) -> bool:
+    if not condition:
+        return True
     pattern = _compiled(anchored.format(condition.removeprefix("!")))
     return (pattern.search(side) is None) == condition.startswith("!")
 
 
-_compiled = cache(re.compile)
+Index = Mapping[str, Sequence[Sense]]
+"""The senses in which each word can be replaced."""
 
 
-def synonyms(text: str, slot: Slot) -> list[str]:
-    """The dictionary forms that mean what the slot's word means here, closest first."""
-    word, found = _look_up(slot.kind, slot.base, slot.lemma)
+def synonyms(text: str, slot: Slot, own: Index | None = None) -> list[str]:
+    """The dictionary forms that mean what the slot's word means here, closest first.
+
+    Those in the user's `own` thesaurus come before the others.
+    """
+    spellings = _spellings(slot)
+    index = _index(slot.kind)
+    found = [sense for word in spellings for sense in index.get(word, ())]
     if not found and slot.kind == "noun":
-        return _verbal_nouns(slot)
-    held = (sense for sense in found if sense.holds(text, slot))
-    return list(dict.fromkeys(other for sense in held for other in sense.words if other != word))
+        found = _verbal_nouns(slot.base)
+    if own and slot.kind != "phrase":
+        found = [*(sense for word in spellings for sense in own.get(word, ())), *found]
+    held = (sense for sense in found if sense.holds(text, slot.start, slot.end))
+    return list(dict.fromkeys(w for sense in held for w in sense.words if w not in spellings))
 
 
 def stem(word: str) -> str:
     """What 増加 and 増加する have in common, and 不安 and 不安だ."""
-    return word.removesuffix("する").removesuffix("だ")
+    return re.sub("(?<=..)(?:する|だ)$", "", word)
 
 
-def _verbal_nouns(slot: Slot) -> list[str]:
+def _spellings(slot: Slot) -> list[str]:
+    """The word as the text spells it, and as the thesaurus may: わかる is 分かる."""
+    if slot.kind in ("phrase", "connective"):
+        return [slot.base]
+    others = [slot.lemma]
+    # Kana does not tell 撮る from 取る, which UniDic files under one lemma.
+    if slot.kind != "verb" and slot.base not in _index(slot.kind):
+        listed = _by_lemma(slot.kind).get(slot.lemma, ())
+        # Two kana words of one lemma, such as ただ and たった, are more than two spellings.
+        others += [word for word in listed if kanji_of(word + slot.base)]
+    kanji = kanji_of(slot.base)
+    return [slot.base, *(w for w in others if kanji <= kanji_of(w) or not kanji_of(w))]
+
+
+def _verbal_nouns(noun: str) -> list[Sense]:
     """使用 takes 利用 from the verbs, where the two replace each other in any context."""
-    word, found = _look_up("verb", slot.base + "する", slot.lemma + "する")
-    plain = (sense for sense in found if not (sense.before or sense.after))
-    others = (other for sense in plain for other in sense.replaceable if other != word)
-    return list(dict.fromkeys(stem(other) for other in others if other.endswith("する")))
+    verbs = _index("verb").get(noun + "する", ())
+    plain = (sense.replaceable for sense in verbs if not (sense.before or sense.after))
+    nouns = (tuple(stem(word) for word in line if word.endswith("する")) for line in plain)
+    return [Sense(line, line, "", "") for line in nouns]
 
 
-def _look_up(kind: Kind, base: str, lemma: str) -> tuple[str, list[Sense]]:
-    index = _index(kind)
-    # わかる is 分かる, but UniDic also files 撮る under 取る.
-    word = lemma if base not in index and kanji_of(base) <= kanji_of(lemma) else base
-    return word, index.get(word, [])
+def read_own(path: Path) -> Index:
+    """A user's file, in which words of any kind stand together."""
+    try:
+        lines = path.read_text("utf-8-sig").splitlines()
+    except UnicodeDecodeError:
+        raise InputError(f"cannot read the thesaurus {path}: save it as UTF-8 text") from None
+    found = []
+    for number, line in _entries(lines):
+        sense, where = Sense.parse(line), f"line {number} of the thesaurus {path}"
+        if not sense.replaceable or len(set(sense.words)) < 2:
+            raise InputError(
+                f"{where} has no synonyms: list two words or more, with spaces between"
+            )
+        try:
+            for condition in (sense.before, sense.after):
+                re.compile(f"(?:{condition.removeprefix('!')})")
+        except re.error as error:
+            raise InputError(f"{where} has a faulty regular expression: {error.msg}") from None
+        found.append(sense)
+    return _indexed(found)
 
 
 @cache
 def senses(kind: Kind) -> list[Sense]:
     lines = files(__package__).joinpath(f"{kind}s.txt").read_text("utf-8").splitlines()
-    return [Sense.parse(line) for line in lines if line and not line.startswith("#")]
+    return [Sense.parse(line) for _, line in _entries(lines)]
 
 
 @cache
@@ -100,9 +143,32 @@ def vocabulary() -> frozenset[str]:
 
 
 @cache
-def _index(kind: Kind) -> dict[str, list[Sense]]:
+def phrases() -> Phrases:
+    return Phrases(_index("phrase"))
+
+
+def _entries(lines: Iterable[str]) -> list[tuple[int, str]]:
+    stripped = enumerate(map(str.strip, lines), 1)
+    return [(number, line) for number, line in stripped if line and not line.startswith("#")]
+
+
+def _indexed(found: Iterable[Sense]) -> Index:
     index = defaultdict(list)
-    for sense in senses(kind):
+    for sense in found:
         for word in sense.replaceable:
             index[word].append(sense)
-    return index
+    return dict(index)
+
+
+@cache
+def _index(kind: Kind) -> Index:
+    return _indexed(senses(kind))
+
+
+@cache
+def _by_lemma(kind: Kind) -> Mapping[str, Sequence[str]]:
+    """The listed spellings of each lemma. UniDic's own is often an unusual one, such as 奇麗."""
+    listed = defaultdict(list)
+    for word in _index(kind):
+        listed["".join(part.lemma for part in words(word))].append(word)
+    return dict(listed)

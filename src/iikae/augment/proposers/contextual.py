@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from weakref import WeakSet
 
+from iikae.augment import resources
 from iikae.augment.composition import Composition
 from iikae.augment.meaning import thesaurus
-from iikae.augment.meaning.classes import ClassWords
 from iikae.augment.meaning.fit import Fit
+from iikae.augment.meaning.guard import LabelGuard
 from iikae.augment.parts import Candidate, Target, at_random
 from iikae.augment.passages import Passage
 from iikae.augment.proposers.lexical import inflected
@@ -22,27 +23,35 @@ from iikae.japanese.words import words
 USUAL_WINDOW = 16
 USUAL_TOP = 3
 
-_KINDS_IN_TURN = (("noun", "verb", "adjective"), ("adverb",), ("connective",))
+_KINDS_IN_TURN = (("noun", "verb", "adjective"), ("adverb",), ("phrase",), ("connective",))
 """The later kinds say less, and are edited only when a text has too few of the earlier ones."""
 _LEAST_FIT = -0.5
 _LEAST_FIT_WITHOUT_CHOICE = -3.0
 _CHOICE = 4
-"""A text with fewer places than this has none to spare, so its edits may fit less well."""
+"""A text with fewer content words to edit has none to spare, so its edits may fit less well."""
 _RANK_PENALTY = 0.5
 """The nats by which each of the thesaurus's words must beat the one before it."""
+_DULL = ("phrase", "connective")
+_DULLNESS = 0.1
+"""The reluctance to edit those kinds. Any risk to the label is greater."""
 _ECHO_REACH = 16
 
 
 def contextual(params: MethodParams) -> Composition:
-    classes = ClassWords(params.user_dictionary)
-    readers = [reader(name) for name in params.proposing_models]
-    proposer = Contextual(readers, classes, params.top or USUAL_TOP, params.window or USUAL_WINDOW)
+    own = resources.thesaurus_file(params)
+    proposer = Contextual(
+        readers=[reader(name) for name in params.proposing_models],
+        top=params.top or USUAL_TOP,
+        window=params.window or USUAL_WINDOW,
+        own=thesaurus.read_own(own) if own else {},
+    )
     return Composition(
         params=params,
         targets=proposer.targets,
         proposer=proposer,
-        fit=classes.fit,
+        fit=proposer.guard.fit,
         usual_edits=_usual_edits,
+        reluctance=proposer.reluctance,
         thrifty=True,
     )
 
@@ -55,20 +64,27 @@ def _usual_edits(passage: Passage) -> int:
 @dataclass(frozen=True)
 class Contextual:
     readers: Sequence[Reader]
-    classes: ClassWords
     top: int
     window: int
+    own: thesaurus.Index
+    guard: LabelGuard = field(default_factory=LabelGuard)
     _with_choice: WeakSet[Passage] = field(default_factory=WeakSet)
 
     def targets(self, passage: Passage) -> Iterator[Target]:
         """The words that have synonyms here, at random within each group of kinds."""
-        slots = editable(passage.text, passage.words)
-        slots = [slot for slot in slots if thesaurus.synonyms(passage.text, slot)]
-        if len(slots) >= _CHOICE:
+        slots = editable(passage.text, passage.words, thesaurus.phrases())
+        slots = [slot for slot in slots if thesaurus.synonyms(passage.text, slot, self.own)]
+        if sum(slot.kind != "connective" for slot in slots) >= _CHOICE:
             self._with_choice.add(passage)
         for kinds in _KINDS_IN_TURN:
             group = [slot for slot in slots if slot.kind in kinds]
             yield from (target_at(passage, slot) for slot in at_random(group, passage.random))
+
+    def reluctance(self, target: Target) -> float:
+        """Words that may carry the label are a last resort, and so are those that say little."""
+        is_dull = target.slot is not None and target.slot.kind in _DULL
+        sound = (draft for draft in self._drafts(target) if not draft.fault)
+        return self.guard.risk(target, sound) + _DULLNESS * is_dull
 
     def propose(self, targets: Sequence[Target]) -> list[list[Candidate]]:
         drafts = [list(self._drafts(target)) for target in targets]
@@ -76,46 +92,46 @@ class Contextual:
         places = [place for place in zip(targets, sound, strict=True) if place[1]]
         by_model = [_fit(model).scores(places, self.window) for model in self.readers]
         fits = (sum(scores) / len(scores) for scores in zip(*by_model, strict=True))
-        return [
-            _ranked(candidates, fits, self._least_fit(target.passage))
-            for target, candidates in zip(targets, drafts, strict=True)
-        ]
-
-    def _least_fit(self, passage: Passage) -> float:
-        return _LEAST_FIT if passage in self._with_choice else _LEAST_FIT_WITHOUT_CHOICE
+        return [self._ranked(*pair, fits) for pair in zip(targets, drafts, strict=True)]
 
     def _drafts(self, target: Target) -> Iterator[Candidate]:
         """The synonyms, inflected, with every fault that can be found without a model."""
         if (slot := target.slot) is None:
             return
-        passage = target.passage
-        # Another spelling of the same word is no new word.
-        synonyms = thesaurus.synonyms(passage.text, slot)
-        for word in [w for w in synonyms if _reading(w) != _reading(slot.base)][: self.top]:
+        synonyms = thesaurus.synonyms(target.passage.text, slot, self.own)
+        for word in _unlike(slot.base, synonyms)[: self.top]:
             draft = inflected(target, Candidate(word, 0.0))
-            if _echoes(word, slot, passage.text):
+            if _echoes(word, slot, target.passage.text):
                 yield replace(draft, fault="repeats a word nearby")
-            elif rival := self.classes.other_class(slot.base, word, passage.label):
-                yield replace(draft, fault=f"points to the class {rival}")
             else:
-                yield draft
+                yield replace(draft, fault=draft.fault or self.guard.fault(target, word, draft))
 
-
-def _ranked(drafts: Sequence[Candidate], fits: Iterator[float], least: float) -> list[Candidate]:
-    """Take a fit for each sound draft, and turn it into a score between 0 and 1."""
-    judged = []
-    for rank, draft in enumerate(drafts):
-        if draft.fault is None:
-            fit = next(fits) - _RANK_PENALTY * rank
-            fault = None if fit >= least else "does not fit the context"
-            draft = replace(draft, score=(1 + math.tanh(fit / 4)) / 2, fault=fault)
-        judged.append(draft)
-    return sorted(judged, key=lambda candidate: -candidate.score)
+    def _ranked(
+        self, target: Target, drafts: Sequence[Candidate], fits: Iterator[float]
+    ) -> list[Candidate]:
+        """Take a fit for each sound draft, and turn it into a score between 0 and 1."""
+        least = _LEAST_FIT if target.passage in self._with_choice else _LEAST_FIT_WITHOUT_CHOICE
+        judged = []
+        for rank, draft in enumerate(drafts):
+            if draft.fault is None:
+                fit = next(fits) - _RANK_PENALTY * rank - self.guard.penalty(target, draft)
+                fault = None if fit >= least else "does not fit the context"
+                draft = replace(draft, score=(1 + math.tanh(fit / 4)) / 2, fault=fault)
+            judged.append(draft)
+        return sorted(judged, key=lambda candidate: -candidate.score)
 
 
 @cache
 def _fit(model: Reader) -> Fit:
     return Fit(model, thesaurus.vocabulary())
+
+
+def _unlike(original: str, synonyms: Sequence[str]) -> list[str]:
+    """Another spelling of the original, or of an earlier synonym, is no new word."""
+    by_reading = {_reading(original): original}
+    for word in synonyms:
+        by_reading.setdefault(_reading(word), word)
+    return list(by_reading.values())[1:]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -125,6 +141,8 @@ def _reading(word: str) -> str:
 
 def _echoes(word: str, slot: Slot, text: str) -> bool:
     """Whether the edit would give something like 製品や製品."""
+    if slot.kind == "connective" and len(word) <= 2:
+        return False
     stem = thesaurus.stem(word)
     before = text[max(0, slot.start - _ECHO_REACH) : slot.start]
     return stem in before or stem in text[slot.end : slot.end + _ECHO_REACH]

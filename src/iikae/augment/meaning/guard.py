@@ -1,0 +1,84 @@
+"""Keeping edits away from the words that a text's label hangs on.
+
+A classifier may know one of two true synonyms and not the other, so even a faultless edit can move
+it. An edit's shift is how far it moves the evidence for the text's class, in nats, either way.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+
+from iikae.augment.meaning.classes import ClassEvidence
+from iikae.augment.parts import Candidate, Target
+from iikae.augment.passages import Passage, Source
+from iikae.japanese.slots import Slot
+
+_HARMLESS_SHIFT = 0.5
+_GREATEST_SHIFT = 1.5
+_POLAR_SHIFT = 1.0
+"""What a polar word is taken to move, beyond what the labels show."""
+_PENALTY = 2.0
+"""The fit that a candidate loses for each nat beyond the harmless."""
+_SENTENCE = 100
+"""In a text of more characters than this, one edit weighs less."""
+_ENDING = re.compile("(?<=.)(?:する|[ぁ-ん])$")
+_POLAR = re.compile(
+    "[増減伸縮拡昇落低好悪良不損改堅順強弱鈍停激厳難勝敗喜怒悲楽嫌苦困満壊]"
+    "|[上下][がげ回向]|向上|回復|復調|高[まめ騰水]|最高|持ち直|成[功長]|失[敗望]|故障|[赤黒]字"
+    "|アップ|ダウン|トラブル|ミス|クレーム|メリット"
+)
+
+
+class LabelGuard:
+    """Without labels it knows only which words are polar."""
+
+    def __init__(self) -> None:
+        self._evidence = ClassEvidence(())
+
+    def fit(self, sources: Iterable[Source]) -> None:
+        self._evidence = ClassEvidence(sources)
+
+    def risk(self, target: Target, drafts: Iterable[Candidate]) -> float:
+        """The least shift of a place, or 0 if that is harmless. `drafts` is read only if needed."""
+        shift = 0.0
+        if self._label(target.passage) is not None:
+            shift = min((self._shift(target, draft) for draft in drafts), default=0.0)
+        if target.slot and _is_polar(target.slot):
+            shift += _POLAR_SHIFT * _weight(target.passage)
+        return shift if shift > _HARMLESS_SHIFT else 0.0
+
+    def fault(self, target: Target, word: str, draft: Candidate) -> str | None:
+        """Why the dictionary form `word`, inflected as `draft`, may not stand there."""
+        if (label := self._label(target.passage)) is None or (slot := target.slot) is None:
+            return None
+        if rival := self._evidence.other_class(_root(slot.base, slot), _root(word, slot), label):
+            return f"points to the class {rival}"
+        too_far = self._shift(target, draft) > _GREATEST_SHIFT
+        return "changes the evidence for the text's class" if too_far else None
+
+    def penalty(self, target: Target, draft: Candidate) -> float:
+        return _PENALTY * max(0.0, self._shift(target, draft) - _HARMLESS_SHIFT)
+
+    def _shift(self, target: Target, draft: Candidate) -> float:
+        passage = target.passage
+        if (label := self._label(passage)) is None:
+            return 0.0
+        return abs(self._evidence.shift(passage.text, draft.edit(target), label)) * _weight(passage)
+
+    def _label(self, passage: Passage) -> str | None:
+        return passage.label if self._evidence.knows(passage.label) else None
+
+
+def _is_polar(slot: Slot) -> bool:
+    """Whether the word says good or bad, up or down. Every adjective is taken to."""
+    return slot.kind == "adjective" or _POLAR.search(slot.base) is not None
+
+
+def _weight(passage: Passage) -> float:
+    """How much one edit counts in a text, against one in a sentence."""
+    return math.sqrt(_SENTENCE / max(_SENTENCE, len(passage.text)))
+
+
+def _root(word: str, slot: Slot) -> str:
+    """What a text shows of the word in any of its forms: 増加, 買 or 高."""
+    return _ENDING.sub("", word) if slot.kind in ("verb", "adjective") else word
