@@ -26,6 +26,7 @@ PEERS = {"nlpaug": Nlpaug, "daaja": Daaja}
 ARTICLE_EDITS = 10
 
 Vary = Callable[[Sequence[Document], int | None], list[Variant | None]]
+Block = Sequence[tuple[Document, Variant | None]]
 
 
 def is_held_out(text: str) -> bool:
@@ -33,10 +34,14 @@ def is_held_out(text: str) -> bool:
     return hashlib.sha256(text.encode()).digest()[0] % 2 == 1
 
 
-def sample(documents: Sequence[Document], count: int, shortest: int, seed: int) -> list[Document]:
-    held_out = [d for d in documents if is_held_out(d.text) and len(d.text) >= shortest]
-    random.Random(seed).shuffle(held_out)
-    return held_out[:count]
+def blocks(
+    documents: Sequence[Document], size: int, whole: bool, options: argparse.Namespace
+) -> list[list[Document]]:
+    """One sample of `size` texts from a half, or the `whole` half in blocks of about that size."""
+    half = [d for d in documents if is_held_out(d.text) != options.development]
+    random.Random(options.seed).shuffle(half)
+    count = max(1, round(len(half) / size))
+    return [half[first::count] for first in range(count)] if whole else [half[:size]]
 
 
 def ours(
@@ -77,13 +82,21 @@ def train_on_rest(documents: Sequence[Document], chosen: Sequence[Document]) -> 
     return model.fit([d.text for d in rest], [d.label for d in rest])
 
 
-def flips(classifier: Pipeline, pairs: Sequence[tuple[Document, Variant]]) -> str:
-    """Variants whose prediction differs from their source's, and those of them that go wrong."""
-    before = classifier.predict([document.text for document, _ in pairs])
-    after = classifier.predict([variant.text for _, variant in pairs])
-    right = before == [document.label for document, _ in pairs]
-    changed = before != after
-    return f"{share(changed.sum(), len(pairs))} | {(changed & right).mean():.1%}"
+def flips(documents: Sequence[Document], made: Sequence[Block]) -> str:
+    """Variants whose prediction differs from their source's, and those of them that go wrong.
+
+    Each block has its own classifier, which learns from no text that the block's augmenter saw.
+    """
+    changed = wrong = total = 0
+    for block in made:
+        classifier = train_on_rest(documents, [document for document, _ in block])
+        pairs = [(document, variant) for document, variant in block if variant]
+        before = classifier.predict([document.text for document, _ in pairs])
+        differs = before != classifier.predict([variant.text for _, variant in pairs])
+        changed += differs.sum()
+        wrong += (differs & (before == [document.label for document, _ in pairs])).sum()
+        total += len(pairs)
+    return f"{share(changed, total)} | {wrong / total:.1%}"
 
 
 def show(edits: Sequence[tuple[str, int, int, str]]) -> None:
@@ -94,21 +107,21 @@ def show(edits: Sequence[tuple[str, int, int, str]]) -> None:
 
 def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Namespace) -> str:
     is_long = corpus == "livedoor"
-    count = options.articles if is_long else options.sentences
-    chosen = sample(documents, count, options.shortest, options.seed)
+    size, most = (options.articles, ARTICLE_EDITS) if is_long else (options.sentences, None)
+    chosen = blocks(documents, size, options.whole and not is_long, options)
     try:
-        variants = vary(chosen, ARTICLE_EDITS if is_long else None)
+        made = [list(zip(block, vary(block, most), strict=True)) for block in chosen]
     except RuntimeError as error:
         return f"crashes: {type(error).__name__} | | | |"
-    pairs = [(d, variant) for d, variant in zip(chosen, variants, strict=True) if variant]
+    pairs = [(d, variant) for block in made for d, variant in block if variant]
     edits = [(d.text, e.start, e.end, e.new) for d, variant in pairs for e in variant.edits]
     show(random.Random(options.seed).sample(edits, min(options.show, len(edits))))
     counts = quality(edits)
     cells = [
         share(counts.grammatical, counts.edits),
         share(counts.synonyms, counts.listed),
-        share(len(pairs), len(chosen)),
-        flips(train_on_rest(documents, chosen), pairs) if corpus == "chabsa" else "|",
+        share(len(pairs), sum(map(len, chosen))),
+        flips(documents, made) if corpus == "chabsa" else "|",
     ]
     return " | ".join(cells)
 
@@ -122,7 +135,8 @@ def main() -> None:
     )
     parser.add_argument("--sentences", type=int, default=500)
     parser.add_argument("--articles", type=int, default=40)
-    parser.add_argument("--shortest", type=int, default=0, help="skip texts of fewer characters")
+    parser.add_argument("--whole", action="store_true", help="every sentence of the half")
+    parser.add_argument("--development", action="store_true", help="the half to tune on")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--labels", action="store_true", help="give the methods the labels")
     parser.add_argument("--show", type=int, default=0, help="print this many edits of each row")
