@@ -129,6 +129,17 @@ def test_a_tie_goes_to_no_augmentation():
     assert verdict.sentences[0].startswith("Use `linear` with no augmentation")
 
 
+@pytest.mark.parametrize(
+    ("sureness", "wrong", "winner"),
+    [(0.99, 0, "finetune"), (0.51, 0, "linear"), (0.99, 1, "linear")],
+)
+def test_probabilities_settle_a_tie_between_classifiers_and_nothing_more(sureness, wrong, winner):
+    rows = [[sureness, 1 - sureness], [1 - sureness, sureness]] * 50
+    rows[:wrong] = [[0.4, 0.6]] * wrong
+    trials = [trial("none", []), trial("none", [], classifier="finetune", validation=rows)]
+    assert verdict_on(trials).winner.classifier == winner
+
+
 def test_under_cross_validation_a_text_never_scores_a_choice_that_it_made():
     left, right = tuple(range(100)), tuple(range(100, 200))
     splits = [Split("0", (300,), left, right, fold=0), Split("1", (301,), right, left, fold=1)]

@@ -1,6 +1,7 @@
 """Choosing a classifier and an arm, without a look at the texts that score the choice."""
 
 from collections.abc import Collection, Mapping, Sequence
+from statistics import fmean
 
 from iikae.analysis.runs import Cell, Grid, Run, by_split, validation_accuracy
 from iikae.config.experiment import BASELINE
@@ -8,7 +9,11 @@ from iikae.corpus.splits import Split
 
 
 def choose(cells: Grid, controls: Mapping[str, str], splits: Collection[str]) -> Cell | None:
-    """The cell that is best on the validation texts of these splits. A tie goes to the simpler."""
+    """The cell that is best on the validation texts of these splits.
+
+    Few texts often leave a tie, which the simpler arm wins, and then the better probabilities.
+    Those cannot come first, as the papers' recipes are accurate without being calibrated.
+    """
     evidence = {
         cell: [run for run in runs if run.split.name in splits] for cell, runs in cells.items()
     }
@@ -21,6 +26,7 @@ def choose(cells: Grid, controls: Mapping[str, str], splits: Collection[str]) ->
             round(validation_accuracy(evidence[cell]) or 0, 9),
             cell.arm == controls.get("none"),
             cell.arm == controls.get("copy"),
+            -round(fmean(run.validation_brier for run in evidence[cell]), 9),
             cell.classifier == BASELINE,
         )
 

@@ -43,6 +43,8 @@ class Run:
     truth: NDArray[np.int64]
     predicted: NDArray[np.int64]
     validation_accuracy: float | None
+    validation_brier: float
+    """The mean squared error of its probabilities on the validation texts, or 0 with none."""
 
     @cached_property
     def marks(self) -> Marks:
@@ -73,12 +75,14 @@ def mark(trials: Iterable[Trial], splits: Sequence[Split], answers: Answers) -> 
 
 
 def _mark(trial: Trial, split: Split, answers: Answers) -> Run:
-    validation = None
+    accuracy, brier = None, 0.0
     if split.validation:
-        right = np.argmax(trial.validation, axis=1) == answers.classes[list(split.validation)]
-        validation = float(right.mean())
+        given, classes = np.array(trial.validation), answers.classes[list(split.validation)]
+        accuracy = float((given.argmax(axis=1) == classes).mean())
+        errors = given - np.equal.outer(classes, range(len(answers.labels)))
+        brier = float((errors**2).sum(axis=1).mean())
     truth = answers.classes[list(split.test)]
-    return Run(trial, split, truth, np.argmax(trial.test, axis=1), validation)
+    return Run(trial, split, truth, np.argmax(trial.test, axis=1), accuracy, brier)
 
 
 def grid(runs: Iterable[Run], size: int | None = None) -> Grid:
