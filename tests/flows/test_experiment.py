@@ -26,6 +26,8 @@ def test_a_real_model_learns_the_sample(project, sample_path):
         "overlap.models=[]",
         "augment.arms={none: {method: none}}",
         f"train={{seeds: 1, classifiers: {{real: {{recipe: finetune, model: {MINILM}}}}}}}",
+        "train.classifiers.real.layers=2",
+        "train.classifiers.real.epochs=1",
     )
     assert project.run()["accuracy"]["real"]["none"]["mean"] > 0.45
 
