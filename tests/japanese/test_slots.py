@@ -48,6 +48,7 @@ def test_whole_units_in_their_dictionary_forms(text, expected):
         "それを手に入れた",
         "それが気になる",
         "言いたい放題",
+        "驚くべき",
         "してみる",
         "してほしい",
         "し始める",

@@ -60,8 +60,8 @@ class Search:
     def _places_for_variants(self) -> int:
         """A guess at the places that the missing variants need, at two a place."""
         sizes = [len(place) for place in self.places]
-        # The first places combine freely, and each edit at a later one gives one more at least.
-        possible = prod(sizes[: self.edits]) + sum(sizes[self.edits :]) if sizes else 0
+        # Each of the first places is edited or not, and each edit at a later one adds a variant.
+        possible = prod(size + 1 for size in sizes[: self.edits]) - 1 + sum(sizes[self.edits :])
         return max(0, self.count - possible + 1) // 2
 
     def _allowed(self, places: int) -> int:

@@ -41,7 +41,7 @@ def test_kana_finds_the_standard_spelling():
 
 
 def test_another_spelling_finds_the_listed_one():
-    assert "美しい" in offered("きれいな猫", "きれい")
+    assert "いっぱい" in offered("猫が沢山来た", "沢山")
     assert "わずか" not in offered("それはただ悔しい", "ただ")
 
 

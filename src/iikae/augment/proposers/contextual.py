@@ -31,9 +31,8 @@ _CHOICE = 4
 """A text with fewer content words to edit has none to spare, so its edits may fit less well."""
 _RANK_PENALTY = 0.5
 """The nats by which each of the thesaurus's words must beat the one before it."""
-_DULL = ("phrase", "connective")
 _DULLNESS = 0.1
-"""The reluctance to edit those kinds. Any risk to the label is greater."""
+"""The reluctance to edit a set phrase or a particle. Any risk to the label is greater."""
 _ECHO_REACH = 16
 
 
@@ -82,14 +81,16 @@ class Contextual:
 
     def reluctance(self, target: Target) -> float:
         """Words that may carry the label are a last resort, and so are those that say little."""
-        is_dull = target.slot is not None and target.slot.kind in _DULL
         sound = (draft for draft in self._drafts(target) if not draft.fault)
-        return self.guard.risk(target, sound) + _DULLNESS * is_dull
+        return self.guard.risk(target, sound) + _DULLNESS * _is_dull(target)
 
     def propose(self, targets: Sequence[Target]) -> list[list[Candidate]]:
         drafts = [list(self._drafts(target)) for target in targets]
-        sound = ([draft for draft in candidates if not draft.fault] for candidates in drafts)
-        places = [place for place in zip(targets, sound, strict=True) if place[1]]
+        places = [
+            (target, sound)
+            for target, candidates in zip(targets, drafts, strict=True)
+            if not _is_dull(target) and (sound := [c for c in candidates if not c.fault])
+        ]
         by_model = [_fit(model).scores(places, self.window) for model in self.readers]
         fits = (sum(scores) / len(scores) for scores in zip(*by_model, strict=True))
         return [self._ranked(*pair, fits) for pair in zip(targets, drafts, strict=True)]
@@ -114,11 +115,17 @@ class Contextual:
         judged = []
         for rank, draft in enumerate(drafts):
             if draft.fault is None:
-                fit = next(fits) - _RANK_PENALTY * rank - self.guard.penalty(target, draft)
+                fit = 0.0 if _is_dull(target) else next(fits)
+                fit -= _RANK_PENALTY * rank + self.guard.penalty(target, draft)
                 fault = None if fit >= least else "does not fit the context"
                 draft = replace(draft, score=(1 + math.tanh(fit / 4)) / 2, fault=fault)
             judged.append(draft)
         return sorted(judged, key=lambda candidate: -candidate.score)
+
+
+def _is_dull(target: Target) -> bool:
+    """Set phrases and particles say little, and their lines fix their context without a model."""
+    return target.slot is not None and target.slot.kind in ("phrase", "connective")
 
 
 @cache
