@@ -1,9 +1,13 @@
+import io
 import json
+import sys
 
 import pytest
 
+from iikae.config.corpus import Columns
 from iikae.corpus.reading import read_documents
 from iikae.corpus.writing import write_rows
+from iikae.diet.rows import read_sentences
 
 QUESTION = ["橋の予算を伺います。"]
 BRIDGE = ["お答えします。", "橋に十億円を計上します。"]
@@ -107,6 +111,13 @@ def test_a_sheet_is_ready_to_label_and_then_safe_from_another_fetch(
     assert outcome.status == 2
     assert "holds labels" in outcome.err
     assert [document.label for document in read_documents(sheet)] == ["0"]
+
+
+def test_a_reply_on_standard_input(iikae, saved, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(saved.read_bytes())))
+    spoken = QUESTION + BRIDGE + PORT
+    assert [row["text"] for row in rows(iikae("diet", "--saved", "-", "-o", "-"))] == spoken
+    assert [sentence.text for sentence in read_sentences("-", Columns())] == spoken
 
 
 def test_never_writes_over_a_saved_reply(iikae, saved):

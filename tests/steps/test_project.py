@@ -40,6 +40,7 @@ def test_init_overwrites_nothing(iikae, tmp_path, name):
 def test_a_bad_corpus_makes_no_project(iikae, tmp_path):
     (tmp_path / "a.csv").write_text("text,label\n")
     assert iikae("init", tmp_path / "new", "--corpus", tmp_path / "a.csv").status == 2
+    assert "save it as a file" in iikae("init", tmp_path / "new", "--corpus", "-").err
     assert not (tmp_path / "new").exists()
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from iikae.corpus.encoding import decode
+from iikae.corpus.sources import locate
 from iikae.errors import InputError
 
 _RECORD_KEY = re.compile(rb'"(?:speechRecord|meetingRecord|numberOfRecords|speechOrder)"\s*:')
@@ -36,8 +37,8 @@ class Speech(BaseModel):
 
 def is_saved(source: str | Path) -> bool:
     """Tell a saved reply or meeting record from a table."""
-    path = Path(source)
-    if path.suffix.lower() != ".json" or not path.is_file():
+    path = _local(Path(source))
+    if not (str(source) == "-" or path.suffix.lower() == ".json") or not path.is_file():
         return False
     with path.open("rb") as file:
         return bool(_RECORD_KEY.search(file.read(_HEAD_BYTES).replace(b"\0", b"")))  # UTF-16 too.
@@ -45,9 +46,9 @@ def is_saved(source: str | Path) -> bool:
 
 def read_saved(path: Path) -> list[Speech]:
     """Read a reply of /speech or /meeting, one record out of either, or a list of these."""
-    if not path.is_file():
+    if not _local(path).is_file():
         raise InputError(f"there is no file {path}: give a reply of the Diet API saved as JSON")
-    text = decode(path.read_bytes(), str(path))
+    text = decode(_local(path).read_bytes(), str(path))
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -76,6 +77,10 @@ def complaint(reply: Any) -> str | None:
     details = reply.get("details") or []
     parts = [reply["message"], *(details if isinstance(details, list) else [details])]
     return " ".join(map(str, parts))
+
+
+def _local(path: Path) -> Path:
+    return locate("-").path if str(path) == "-" else path.expanduser()
 
 
 def _records(content: Any, origin: str) -> Iterator[dict[str, Any]]:

@@ -24,6 +24,8 @@ def init(folder: Path, corpus: Path | None, preset: str | None, columns: Columns
     """Make the project whole or not at all, in a folder that is new or holds none of its names."""
     params = read_yaml(preset_file(preset or ("own-data" if corpus else "sample")))
     params["corpus"].update(columns.model_dump(exclude_defaults=True))
+    if str(corpus) == "-":
+        raise InputError("a project keeps a copy of its corpus: save it as a file, and name that")
     if corpus:
         corpus = corpus.expanduser().resolve()
         params["corpus"]["path"] = f"data/{corpus.name}"
