@@ -14,7 +14,7 @@ from iikae.augment.passages import Passage, Source
 from iikae.japanese.slots import Slot
 
 _HARMLESS_SHIFT = 0.5
-_GREATEST_SHIFT = 1.5
+_GREATEST_SHIFT = 2.5
 _POLAR_SHIFT = 1.0
 """What a polar word is taken to move, beyond what the labels show."""
 _PENALTY = 2.0
