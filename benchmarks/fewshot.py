@@ -44,14 +44,17 @@ def measure(pairs: Pairs, seed: int, options: argparse.Namespace) -> dict[str, f
         "fit_seconds": seconds,
         "test_texts": len(test),
         **{key: value for key, value in found.items() if key.endswith("_used")},
+        "tuned": found.get("tuned", False),
     }
 
 
 def forget_embeddings() -> None:
     """One split's test texts are another's training texts, which must not come for free."""
-    from iikae.classify import embeddings
+    from iikae.classify.embeddings import VECTORS
+    from iikae.classify.frozen_layers import SHARED_CACHE
 
-    embeddings._CACHE = embeddings.StateCache(embeddings._CACHE.budget)
+    VECTORS.clear()
+    SHARED_CACHE.clear()
 
 
 def report(seed: object, figures: dict[str, float]) -> None:

@@ -27,8 +27,9 @@ def topical(rng, label, words=2):
 
 def test_auto_beats_ngrams_on_short_texts_and_knows_how_sure_to_be(enquiries):
     texts, labels = enquiries
-    examples, truth = Examples.of(texts[:100], labels[:100]), np.array(labels[100:300])
+    examples, truth = Examples.of(texts[:60], labels[:60]), np.array(labels[100:300])
     fitted = train(Recipe(), examples, seed=0)
+    assert fitted.findings["tuned"]
     probabilities = fitted.probabilities(texts[100:300])
     accuracy = np.mean(np.array(fitted.labels)[probabilities.argmax(1)] == truth)
     assert (
@@ -121,7 +122,9 @@ def test_what_cannot_be_learned_is_refused(recipe, labels, message):
         train(Recipe(recipe=recipe), Examples.of(labels, labels), seed=0, unlabelled=["猫"])
 
 
-@pytest.mark.parametrize("values", [{"recipe": "linear", "model": "x"}, {"epochs": 2}])
+@pytest.mark.parametrize(
+    "values", [{"recipe": "linear", "model": "x"}, {"epochs": 2}, {"recipe": "probe", "tune": True}]
+)
 def test_a_setting_that_would_do_nothing_is_refused(values):
     with pytest.raises(InputError, match="recipe"):
         Recipe.parse(values)

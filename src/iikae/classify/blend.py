@@ -59,7 +59,9 @@ class Blend:
         if self.vocabulary:
             arrays["vocabulary"] = self.vocabulary.hashes
         if self.meanings:
-            values |= {"model": self.meanings.model.pin, "windows": self.meanings.windows}
+            embed = self.meanings.embed
+            values |= {"model": embed.model.pin, "windows": embed.windows}
+            arrays |= embed.tuned
             arrays |= {"centre": self.meanings.centre, "tone": self.meanings.tone}
         return State("blend", values, arrays)
 
@@ -68,11 +70,13 @@ def restore(state: State) -> Blend:
     """The classifier whose `state()` this is."""
     values, arrays, meanings = state.values, state.arrays, None
     if "model" in values:
+        from iikae.classify.embeddings import Embedder
         from iikae.classify.meanings import Meanings
         from iikae.pretrained.models import load_pinned
 
-        model = load_pinned(values["model"])
-        meanings = Meanings(model, values["windows"], arrays["centre"], arrays["tone"])
+        tuned = {name: array for name, array in arrays.items() if name.startswith("layers.")}
+        embed = Embedder(load_pinned(values["model"]), values["windows"], tuned)
+        meanings = Meanings(embed, arrays["centre"], arrays["tone"])
     rules = {
         kind: Rule(
             arrays[f"{kind}.coefficients"],

@@ -12,15 +12,22 @@ from iikae.classify.examples import Examples
 from iikae.classify.experts import Expert, Lesson, Rule, encoder_experts, ngram_expert
 from iikae.classify.ngrams import Vocabulary
 from iikae.classify.panel import FOLDS, Assessment, Panel
-from iikae.classify.ridge import Features
+from iikae.classify.ridge import Floats
 from iikae.config.recipe import Recipe
 
 if TYPE_CHECKING:
+    from iikae.classify.embeddings import Embedder
     from iikae.classify.meanings import Meanings
 
 _MOST_NGRAMS = 400_000
 _MOST_COEFFICIENTS = 16_000_000
 _AUTO_WINDOWS = 3
+_FEWEST_TO_TUNE = 40
+_LONGEST_TO_TUNE = 200
+_MOST_CHARACTERS_TO_TUNE = 50_000
+_TONE_SUFFICES = 0.9
+_TUNED_SURENESS = 0.87
+"""Experts on a tuned encoder agree more with each other, without being right that much more."""
 # One temperature needs fewer held-out texts than the weights of a blend do.
 _ENOUGH_HELD_OUT = {"linear": 100, "probe": 1000, "auto": 1000}
 
@@ -30,11 +37,13 @@ def fit_blend(
     examples: Examples,
     unlabelled: Sequence[str] = (),
     *,
+    seed: int,
     try_variants: bool = False,
 ) -> Blend:
     """With `try_variants`, variants are learned from only if they lower the held-out loss."""
     labels = tuple(sorted(set(examples.labels)))
-    vocabulary, meanings, panel = _read(recipe, [*examples.texts, *unlabelled], labels)
+    texts = [*examples.texts, *unlabelled]
+    vocabulary, meanings, panel = _read(recipe, texts, labels)
     folds = assign_folds(examples.labels, examples.sources, FOLDS)
     lesson, originals = _lessons(examples, labels)
     enough = _ENOUGH_HELD_OUT[recipe.recipe]
@@ -58,32 +67,65 @@ def fit_blend(
         if findings["unlabelled_used"]:
             lesson, assessment = panel.self_taught(lesson, pool, teacher), taught
 
-    rules = _combine(assessment, panel.fit(lesson))
+    rules, weights = panel.fit(lesson), assessment.calibration.weights
+    own = [texts[row] for row in originals.rows]
+    if meanings and recipe.tunes and _worth_tuning(own, assessment):
+        from iikae.classify.tuning import tuned
+
+        before = panel.spreads(rules, originals.rows)
+        embed = tuned(meanings.embed, own, originals.classes.tolist(), seed)
+        meanings, panel = _with_encoder(panel, embed, texts, labels)
+        rules, findings["tuned"] = panel.fit(lesson), True
+        # No text is held out from the tuning, so each expert keeps the say that it had before.
+        weights = _TUNED_SURENESS * weights * before / panel.spreads(rules, originals.rows)
+
     bias = assessment.calibration.bias
     if recipe.balance is False:
         bias = bias + np.log(originals.sizes)
-    return Blend(labels, vocabulary, meanings, rules, bias, _describe(assessment) | findings)
+    combined = _combine(panel.experts, weights, rules)
+    return Blend(labels, vocabulary, meanings, combined, bias, _describe(assessment) | findings)
 
 
 def _read(
     recipe: Recipe, texts: Sequence[str], labels: Sequence[str]
 ) -> tuple[Vocabulary | None, "Meanings | None", Panel]:
-    vocabulary = meanings = None
-    experts: list[Expert] = []
-    reading: dict[str, Features] = {}
+    vocabulary, meanings, panel = None, None, Panel([], {})
     if recipe.recipe != "probe":
         most = min(_MOST_NGRAMS, _MOST_COEFFICIENTS // len(labels))
-        vocabulary, reading["ngrams"] = Vocabulary.learn(texts, most)
-        experts.append(ngram_expert(vocabulary.prominence))
+        vocabulary, presence = Vocabulary.learn(texts, most)
+        panel = Panel([ngram_expert(vocabulary.prominence)], {"ngrams": presence})
     if recipe.models:
-        from iikae.classify.meanings import Meanings
+        from iikae.classify.embeddings import Embedder
         from iikae.pretrained.models import load
 
-        windows = _AUTO_WINDOWS if recipe.recipe == "auto" else None
-        meanings, features = Meanings.learn(load(recipe.models[0]), windows, texts)
-        reading |= features
-        experts += encoder_experts(meanings.contrast(labels))
-    return vocabulary, meanings, Panel(experts, reading)
+        embed = Embedder(load(recipe.models[0]), _AUTO_WINDOWS if recipe.recipe == "auto" else None)
+        meanings, panel = _with_encoder(panel, embed, texts, labels)
+    return vocabulary, meanings, panel
+
+
+def _with_encoder(
+    panel: Panel, embed: "Embedder", texts: Sequence[str], labels: Sequence[str]
+) -> tuple["Meanings", Panel]:
+    """The panel with experts that read this encoder, in place of any that read another."""
+    from iikae.classify.meanings import Meanings
+
+    meanings, features = Meanings.learn(embed, texts)
+    others = [expert for expert in panel.experts if expert.reads not in features]
+    experts = [*others, *encoder_experts(meanings.contrast(labels))]
+    return meanings, Panel(experts, {**panel.reading, **features})
+
+
+def _worth_tuning(texts: Sequence[str], assessment: Assessment) -> bool:
+    """For a small corpus of short texts, unless its labels are praise and complaint.
+
+    The encoder already knows that direction better than a few texts can teach it.
+    """
+    characters = sum(map(len, texts))
+    return (
+        len(assessment.held_out.rows) >= _FEWEST_TO_TUNE
+        and characters <= min(_MOST_CHARACTERS_TO_TUNE, _LONGEST_TO_TUNE * len(texts))
+        and assessment.accuracy_of("tone") < _TONE_SUFFICES * assessment.accuracy_of("gist")
+    )
 
 
 def _lessons(examples: Examples, labels: Sequence[str]) -> tuple[Lesson, Lesson]:
@@ -97,11 +139,10 @@ def _lessons(examples: Examples, labels: Sequence[str]) -> tuple[Lesson, Lesson]
     return everything, replace(everything, shares=np.ones(len(examples))).take(original)
 
 
-def _combine(assessment: Assessment, rules: Sequence[Rule]) -> dict[str, Rule]:
+def _combine(experts: Sequence[Expert], weights: Floats, rules: Sequence[Rule]) -> dict[str, Rule]:
     """Fold the experts' weights into their rules, and add up the rules that read the same."""
     combined: dict[str, Rule] = {}
-    weights = assessment.calibration.weights
-    for expert, weight, rule in zip(assessment.experts, weights, rules, strict=True):
+    for expert, weight, rule in zip(experts, weights, rules, strict=True):
         coefficients, intercept = weight * rule.coefficients, weight * rule.intercept
         if earlier := combined.get(expert.reads):
             coefficients += earlier.coefficients

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-_SCALE_SPREAD = 0.7
-_WEIGHT_SPREAD = 1.0
+_SCALE_SPREAD = 1.05
+_WEIGHT_SPREAD = 0.6
 _TILT_SPREAD = 1.0
 
 

@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_is_fitted
 from iikae.classify import saved
 from iikae.classify.fitting import fit_documents
 from iikae.classify.predictions import check_choices, ranked
-from iikae.config.loop import LoopOverrides
 from iikae.config.recipe import Recipe
 from iikae.corpus.document import Document
 from iikae.corpus.inputs import as_labels, as_texts, is_missing
@@ -106,9 +105,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         fitted, manifest = saved.load(folder), saved.read_manifest(folder)
         provenance, classes = manifest["provenance"], manifest["classes"]
         given = {name: provenance[name] for name in cls().get_params() if name in provenance}
-        settings = {
-            name: provenance[name] for name in LoopOverrides.model_fields if name in provenance
-        }
+        others = Recipe.model_fields.keys() - given.keys()
+        settings = {name: value for name, value in provenance.items() if name in others}
         loaded: Self = cls(**given).set_params(settings=settings or None)
         loaded.fitted_, loaded.provenance_, loaded.classes_ = fitted, provenance, _classes(classes)
         loaded._columns = [classes.index(label) for label in loaded.classes_.tolist()]

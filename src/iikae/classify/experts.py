@@ -121,8 +121,9 @@ def ngram_expert(prominence: Floats) -> Expert:
 def encoder_experts(names: Floats) -> list[Expert]:
     """Those that read an encoder, given the vectors of the labels' names."""
     return [
-        Expert("top layers", "top", 3, partial(_fit_ridge, penalty=2)),
+        Expert("gist", "gist", 4, partial(_fit_ridge, penalty=3)),
+        Expert("top layers", "top", 1.5, partial(_fit_ridge, penalty=2)),
         Expert("middle layers", "middle", 1, partial(_fit_ridge, penalty=1)),
-        Expert("tone", "tone", 3, partial(_fit_ridge, penalty=5)),
-        Expert("label names", "top", 1.5, partial(_fit_names, names=names)),
+        Expert("tone", "tone", 4.5, partial(_fit_ridge, penalty=5)),
+        Expert("label names", "top", 2, partial(_fit_names, names=names)),
     ]

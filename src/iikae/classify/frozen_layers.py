@@ -37,6 +37,11 @@ class StateCache:
                 known[missing[index]] = self._keep((kind, missing[index]), state)
         return [known[window] for window in windows]
 
+    def clear(self) -> None:
+        with self._lock:
+            self._states.clear()
+            self.used = 0
+
     def _keep(self, key: Hashable, state: Tensor) -> Tensor:
         with self._lock:
             if key not in self._states and state.nbytes <= self.budget:

@@ -9,9 +9,9 @@ from typing import cast
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from iikae.classify.graphs import graphs_for
+from iikae.classify.losses import Loss, label_loss, pair_loss
 from iikae.classify.network import Network, Windows
 from iikae.config.loop_recipes import LoopSettings
 from iikae.pretrained.dropout import PaddedLayout, TrainingLayout
@@ -52,8 +52,10 @@ def out_of_memory(error: BaseException) -> bool:
 class Backward:
     """Sets a network's gradients. However a batch is cut, they differ only by rounding."""
 
-    def __init__(self, network: Network, settings: LoopSettings) -> None:
-        self._network = network
+    def __init__(self, network: Network, settings: LoopSettings, *, pairs: bool) -> None:
+        self._network, self._pairs = network, pairs
+        loss = pair_loss if pairs else partial(label_loss, network.head)
+        self._learn = partial(_learn, network, loss)
         self._rates = {key: getattr(settings, key) for key in ("dropout", "attention_dropout")}
         self._budget = _MICRO_BATCH_TOKENS[network.runtime.device.type]
         self._graphs = graphs_for(network.runtime.device)
@@ -62,13 +64,14 @@ class Backward:
     def __call__(self, batch: Sequence[Item]) -> Tensor:
         """The batch's mean loss. Out of memory, it starts over with smaller micro-batches."""
         while True:
-            parts = list(_micro_batches(batch, self._budget))
+            # Pairs reach across a batch, so it cannot be cut.
+            parts = [list(batch)] if self._pairs else list(_micro_batches(batch, self._budget))
             # A graph adds to the very gradients that it was recorded with.
             self._network.zero_grad(set_to_none=self._graphs is None)
             try:
                 return torch.stack([self._accumulate(part, batch) for part in parts]).sum()
             except (RuntimeError, MemoryError) as error:
-                if not out_of_memory(error) or len(parts) == len(batch):
+                if not out_of_memory(error) or self._pairs or len(parts) == len(batch):
                     raise
             self._graphs, self._padded = graphs_for(self._network.runtime.device), {}
             self._budget = max(sum(i.tokens for i in part) for part in parts if len(part) > 1) // 2
@@ -87,18 +90,19 @@ class Backward:
         length = _graph_length(batch, network.frozen.encoder.max_tokens)
         if self._graphs is None or length is None:
             layout = TrainingLayout(lengths, device, seeds=seeds, **self._rates)
-            return _learn(network, layout, *(x.to(device) for x in (torch.cat(inputs), *texts)))
+            return self._learn(layout, *(x.to(device) for x in (torch.cat(inputs), *texts)))
         if (shape := (len(inputs), length)) not in self._padded:
             layers = cast(list[Layer], list(network.layers))
             self._padded[shape] = PaddedLayout(*shape, layers, **self._rates)
         self._padded[shape].load(lengths, seeds)
         padded = [torch.cat([x, x.new_zeros(length - len(x), *x.shape[1:])]) for x in inputs]
-        learn = partial(_learn, network, self._padded[shape])
+        learn = partial(self._learn, self._padded[shape])
         return self._graphs.run(learn, torch.cat(padded), *texts)
 
 
 def _learn(
     network: Network,
+    loss_of: Loss,
     layout: TrainingLayout,
     inputs: Tensor,
     owners: Tensor,
@@ -106,8 +110,7 @@ def _learn(
     targets: Tensor,
     shares: Tensor,
 ) -> Tensor:
-    logits = network(inputs, layout, owners, unread)
-    loss = (F.cross_entropy(logits, targets, reduction="none") * shares).sum()
+    loss = loss_of(network(inputs, layout, owners, unread), targets, shares)
     loss.backward()
     return loss.detach()
 

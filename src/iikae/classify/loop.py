@@ -27,10 +27,12 @@ def run_loop(
     validation: Tokenized | None,
     *,
     seed: int,
+    pairs: bool = False,
 ) -> tuple[list[Epoch], Tensor | None]:
     """Train `network`, and leave it at its best epoch, or at its last if nothing validates.
 
-    Returns the history, and the validation texts' logits at the epoch that was kept.
+    Returns the history, and the validation texts' logits at the epoch that was kept. With `pairs`,
+    the loss is on which texts share a label, and the head is left alone.
     """
     rng = random.Random(seed)
     weights = text_weights(train.targets, settings)
@@ -44,7 +46,7 @@ def run_loop(
     optimizer = _optimizer(network, settings)
     steps_an_epoch = math.ceil(len(train.texts) / settings.batch_size)
     schedule = _schedule(optimizer, settings, settings.epochs * steps_an_epoch)
-    backward = Backward(network, settings)
+    backward = Backward(network, settings, pairs=pairs)
     best = None if validation is None else _Best(validation, settings)
     history = []
 

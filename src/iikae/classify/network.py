@@ -78,14 +78,14 @@ class Network(nn.Module):
             self.embeddings.words = SeenWords(frozen.embeddings.words.weight.data, vocabulary)
 
     def forward(self, inputs: Tensor, layout: Layout, owners: Tensor, unread: Tensor) -> Tensor:
-        """Logits to train on. `owners[text, window]` is the share of a text that a window is.
+        """Features to train on. `owners[text, window]` is the share of a text that a window is.
 
         `unread` is what each text's other windows would add to its features.
         """
         with self.runtime.autocast():
             pooled = self._pool(inputs, layout, first_only=self.pooling == "cls")
-        logits: Tensor = self.head((owners @ pooled + unread - self.centre) / self.scale)
-        return logits
+        features: Tensor = (owners @ pooled + unread - self.centre) / self.scale
+        return features
 
     def _pool(self, inputs: Tensor, layout: Layout, *, first_only: bool = False) -> Tensor:
         hidden = inputs if self.embeddings is None else self.embeddings.embed(inputs, layout)

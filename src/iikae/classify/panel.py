@@ -46,7 +46,15 @@ class Assessment:
 
     @property
     def balanced_accuracy(self) -> float:
-        right = self.calibration.log_probabilities(self.scores).argmax(1) == self.held_out.classes
+        return self._accuracy(self.calibration.log_probabilities(self.scores))
+
+    def accuracy_of(self, name: str) -> float:
+        """The balanced accuracy of one expert by itself."""
+        scores = self.scores[[expert.name for expert in self.experts].index(name)]
+        return self._accuracy(scores)
+
+    def _accuracy(self, scores: Floats) -> float:
+        right = scores.argmax(1) == self.held_out.classes
         return float(np.average(right, weights=self.held_out.weights))
 
     def improves_on(self, other: "Assessment") -> bool:
@@ -72,6 +80,11 @@ class Panel:
     def scores(self, rules: Sequence[Rule], rows: NDArray[np.intp]) -> Floats:
         pairs = zip(self.experts, rules, strict=True)
         return np.stack([rule.scores(self.reading[expert.reads][rows]) for expert, rule in pairs])
+
+    def spreads(self, rules: Sequence[Rule], rows: NDArray[np.intp]) -> Floats:
+        """How much each expert's scores vary over these rows."""
+        spreads: Floats = self.scores(rules, rows).std(axis=(1, 2)).clip(min=1e-6)
+        return spreads
 
     def assess(
         self,

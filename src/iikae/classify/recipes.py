@@ -31,7 +31,7 @@ def train(
 
         settings = recipe.loop_settings(recipe.recipe)
         return finetune(recipe.models[0], settings, train, validation, seed=seed)
-    return fit_blend(recipe, train, unlabelled, try_variants=try_variants)
+    return fit_blend(recipe, train, unlabelled, seed=seed, try_variants=try_variants)
 
 
 def check(recipe: Recipe, labels: Sequence[str], unlabelled: Sequence[str]) -> None:

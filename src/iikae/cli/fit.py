@@ -94,6 +94,8 @@ def _summary(provenance: Mapping[str, Any], output: Path) -> Iterator[str]:
         )
     if len(weights := found.get("weights", {})) > 1:
         yield "weights: " + ", ".join(f"{name} {weight:.2g}" for name, weight in weights.items())
+    if found.get("tuned"):
+        yield "the encoder was then tuned on these texts, which those figures leave out"
     if "variants_used" in found:
         outcome = (
             "kept, as they helped" if found["variants_used"] else "left out, as they did not help"

@@ -20,7 +20,7 @@ augment:
 train:
   seeds: [0]  # the folds already vary the training
   classifiers:
-    auto: {recipe: auto}
+    auto: {recipe: auto, tune: false}  # tuning adds a point or two, and half a minute a training
     # With a GPU, try next:
     # tohoku: {recipe: finetune, model: tohoku-nlp/bert-base-japanese-v3}
 
