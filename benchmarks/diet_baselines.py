@@ -16,7 +16,8 @@ from iikae.classify.recipes import train
 from iikae.config.corpus import SplitParams
 from iikae.config.recipe import Recipe
 from iikae.corpus.document import Document
-from iikae.corpus.splits import clusters, make_splits
+from iikae.corpus.kinship import clusters
+from iikae.corpus.splits import make_splits
 from iikae.diet.labels import labelled_documents
 
 WORTHY, OTHER = "1", "0"

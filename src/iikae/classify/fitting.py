@@ -6,6 +6,7 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any
 
 from iikae.classify.blend import Blend
@@ -36,7 +37,7 @@ def fit_documents(
     pool = _sample(unlabelled, {document.text for document in documents}, seed)
     check(recipe, [str(document.label) for document in documents], pool)
     examples = examples_of(documents)
-    sizes = Counter(y for y, own in zip(examples.labels, examples.original, strict=True) if own)
+    sizes = _sizes(examples)
     if few := sorted(label for label, size in sizes.items() if size < _FEW):
         log.warning(
             "%d of %d labels have under %d texts (%r for one): add more for reliable probabilities",
@@ -54,13 +55,21 @@ def fit_documents(
         raise InputError(str(failure)) from None
     content = json.dumps([[document.text, document.label] for document in documents])
     return fitted, {
-        **recipe.model_dump(mode="json", exclude_none=True),
-        "seed": seed,
+        **provenance_of(fitted, recipe, examples, seed),
         "data_sha256": hashlib.sha256(content.encode()).hexdigest(),
-        "texts": dict(sorted(sizes.items())),
-        "variants": len(examples) - sizes.total(),
         "augment": augment,
         "unlabelled": len(pool),
+    }
+
+
+def provenance_of(fitted: Fitted, recipe: Recipe, examples: Examples, seed: int) -> dict[str, Any]:
+    """What every saved classifier records of its training."""
+    sizes = _sizes(examples)
+    return {
+        **recipe.model_dump(mode="json", exclude_none=True),
+        "seed": seed,
+        "texts": dict(sorted(sizes.items())),
+        "variants": len(examples) - sizes.total(),
         **({"cross_validation": fitted.findings} if isinstance(fitted, Blend) else {}),
     }
 
@@ -83,6 +92,10 @@ def examples_of(documents: Sequence[Document]) -> Examples:
             for index, (family, row) in enumerate(zip(families, documents, strict=True))
         ],
     )
+
+
+def _sizes(examples: Examples) -> Counter[str]:
+    return Counter(compress(examples.labels, examples.original))
 
 
 def _family(document: Document) -> str:

@@ -6,9 +6,7 @@ import tempfile
 import time
 import zipfile
 from abc import abstractmethod
-from collections import Counter
 from functools import cached_property
-from itertools import compress
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal
 
@@ -192,20 +190,15 @@ class ClassifierJob(_FittingJob):
     """What the provenance says of the experiment."""
 
     def run(self) -> bytes:
+        from iikae.classify.fitting import provenance_of
         from iikae.classify.saved import save
 
-        sizes = Counter(compress(self.train.labels, self.train.original))
-        provenance = {
-            **self.origin,
-            **self.recipe.model_dump(mode="json", exclude_none=True),
-            "seed": self.seed,
-            "texts": dict(sorted(sizes.items())),
-            "variants": len(self.train) - sizes.total(),
-            "runtime": self.runtime(),
-        }
+        fitted = self._fit()
+        training = provenance_of(fitted, self.recipe, self.train, self.seed)
+        provenance = {**self.origin, **training, "runtime": self.runtime()}
         packed = io.BytesIO()
         with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(packed, "w") as archive:
-            save(self._fit(), folder := Path(scratch, "classifier"), provenance)
+            save(fitted, folder := Path(scratch, "classifier"), provenance)
             for file in sorted(folder.iterdir()):
                 archive.writestr(zipfile.ZipInfo(file.name), file.read_bytes())
         return packed.getvalue()
