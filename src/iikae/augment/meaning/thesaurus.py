@@ -17,7 +17,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import get_args
@@ -68,13 +68,9 @@ def synonyms(text: str, slot: Slot, own: Index | None = None) -> list[str]:
 
     Those in the user's `own` thesaurus come before the others.
     """
-    spellings = _spellings(slot)
-    index = _index(slot.kind)
-    found = [sense for word in spellings for sense in index.get(word, ())]
-    if not found and slot.kind == "noun":
-        found = _verbal_nouns(slot.base)
+    spellings, found = _look_up(slot.kind, slot.base, slot.lemma)
     if own and slot.kind != "phrase":
-        found = [*(sense for word in spellings for sense in own.get(word, ())), *found]
+        found = (*(sense for word in spellings for sense in own.get(word, ())), *found)
     held = (sense for sense in found if sense.holds(text, slot.start, slot.end))
     return list(dict.fromkeys(w for sense in held for w in sense.words if w not in spellings))
 
@@ -84,18 +80,23 @@ def stem(word: str) -> str:
     return re.sub("(?<=..)(?:する|だ)$", "", word)
 
 
-def _spellings(slot: Slot) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def _look_up(kind: Kind, base: str, lemma: str) -> tuple[Sequence[str], Sequence[Sense]]:
+    spellings = _spellings(kind, base, lemma)
+    found = [sense for word in spellings for sense in _index(kind).get(word, ())]
+    return spellings, _verbal_nouns(base) if kind == "noun" and not found else found
+
+
+def _spellings(kind: Kind, base: str, lemma: str) -> list[str]:
     """The word as the text spells it, and as the thesaurus may: わかる is 分かる."""
-    if slot.kind in ("phrase", "connective"):
-        return [slot.base]
-    others = [slot.lemma]
+    if kind in ("phrase", "connective"):
+        return [base]
+    others = [lemma]
     # Kana does not tell 撮る from 取る, which UniDic files under one lemma.
-    if slot.kind != "verb" and slot.base not in _index(slot.kind):
-        listed = _by_lemma(slot.kind).get(slot.lemma, ())
+    if kind != "verb" and base not in _index(kind):
         # Two kana words of one lemma, such as ただ and たった, are more than two spellings.
-        others += [word for word in listed if kanji_of(word + slot.base)]
-    kanji = kanji_of(slot.base)
-    return [slot.base, *(w for w in others if kanji <= kanji_of(w) or not kanji_of(w))]
+        others += [word for word in _by_lemma(kind).get(lemma, ()) if kanji_of(word + base)]
+    return [base, *(w for w in others if kanji_of(base) <= kanji_of(w) or not kanji_of(w))]
 
 
 def _verbal_nouns(noun: str) -> list[Sense]:
