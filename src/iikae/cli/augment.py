@@ -94,7 +94,7 @@ def augment(
     )
     inputs = [name for name in (source, thesaurus, wordnet, vectors, user_dictionary) if name]
     check_destination(output, inputs=inputs)
-    corpus = open_corpus(source, options.columns(text_column, label_column, id_column, None, sheet))
+    corpus = open_corpus(source, options.columns(text_column, label_column, id_column, "", sheet))
     write_rows(augmented_rows(corpus, params, seed, tally, spans_column), output, inputs=inputs)
     if method != "none":
         logging.getLogger(__name__).info("%s", tally)

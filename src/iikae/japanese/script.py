@@ -2,6 +2,10 @@
 
 import re
 
+KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+HIRAGANA = {katakana: hiragana for hiragana, katakana in KATAKANA.items()}
+"""Tables for `str.translate`, each into the script that it names."""
+
 _KANJI = re.compile("[一-鿿𠀀-𿿿]")
 _JAPANESE = re.compile("[ぁ-ゖァ-ヺー々一-鿿𠀀-𿿿ｦ-ﾟ]+")
 

@@ -13,7 +13,7 @@ from iikae.japanese.forms import (
     na_adjective_form,
     verb_form,
 )
-from iikae.japanese.script import is_japanese, kanji_of
+from iikae.japanese.script import KATAKANA, is_japanese, kanji_of
 from iikae.japanese.words import Word
 
 Kind = Literal["noun", "verb", "adjective", "adverb", "phrase", "connective"]
@@ -28,7 +28,6 @@ _TAKES_VERBAL_NOUN = frozenset({"出来る", "致す", "為さる", "頂く", "�
 _CONJUNCTIVE = frozenset({"て", "つつ"})
 _LINKING_PARTICLES = frozenset({"副助詞", "接続助詞", "準体助詞"})
 _OTHER_LINKS = frozenset({"に", "へ"})
-_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _EDGE = Word(-1, -1, "", "補助記号", "句点", "", "", "", "", "", "", True)
 
 
@@ -231,7 +230,7 @@ def _verb(words: Sequence[Word], index: int) -> Slot | None:
 
 def _is_potential(verb: Word) -> bool:
     """UniDic files 読める under 読む and 食べれる under 食べる, so the two end differently."""
-    ending = verb.base[-2:].translate(_KATAKANA)
+    ending = verb.base[-2:].translate(KATAKANA)
     return verb.ctype.startswith("下一段") and not kanji_of(ending) and ending != verb.reading[-2:]
 
 

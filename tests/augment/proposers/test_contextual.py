@@ -140,3 +140,9 @@ def test_a_faulty_thesaurus_is_explained(tmp_path, content, message):
         (tmp_path / "own.txt").write_bytes(content)
     with pytest.raises(InputError, match=message):
         Augmenter(thesaurus=tmp_path / "own.txt")
+
+
+def test_a_word_is_respelt_only_for_want_of_any_synonym():
+    assert texts_of("川が流れる。", n=1) == {"川がながれる。"}
+    assert texts_of("お金が流れる価格。", n=1) <= {"お金が流れる値段。", "金が流れる価格。"}
+    assert texts_of("川が流れる。", protect=["流れる"]) == set()

@@ -17,6 +17,7 @@ from iikae.augment.proposers.lexical import inflected
 from iikae.augment.reader import Reader, reader
 from iikae.augment.targets import target_at
 from iikae.config.augment import MethodParams
+from iikae.japanese.kana import in_hiragana
 from iikae.japanese.slots import Slot, editable
 from iikae.japanese.words import words
 
@@ -25,6 +26,7 @@ USUAL_TOP = 3
 
 _KINDS_IN_TURN = (("noun", "verb", "adjective"), ("adverb",), ("phrase",), ("connective",))
 """The later kinds say less, and are edited only when a text has too few of the earlier ones."""
+_RESPELT = ("noun", "verb", "adjective", "adverb")
 _LEAST_FIT = -0.5
 _LEAST_FIT_WITHOUT_CHOICE = -3.0
 _CHOICE = 4
@@ -33,7 +35,12 @@ _RANK_PENALTY = 0.5
 """The nats by which each of the thesaurus's words must beat the one before it."""
 _DULLNESS = 0.1
 """The reluctance to edit a set phrase or a particle. Any risk to the label is greater."""
+_LAST_RESORT = 100.0
 _ECHO_REACH = 16
+
+
+class _Respelling(Target):
+    """A word that stays the same word, in hiragana."""
 
 
 def contextual(params: MethodParams) -> Composition:
@@ -70,17 +77,23 @@ class Contextual:
     _with_choice: WeakSet[Passage] = field(default_factory=WeakSet)
 
     def targets(self, passage: Passage) -> Iterator[Target]:
-        """The words that have synonyms here, at random within each group of kinds."""
-        slots = editable(passage.text, passage.words, thesaurus.phrases())
-        slots = [slot for slot in slots if thesaurus.synonyms(passage.text, slot, self.own)]
+        """The words that have synonyms here, at random within each group, then respellings."""
+        every = editable(passage.text, passage.words, thesaurus.phrases())
+        slots = [slot for slot in every if thesaurus.synonyms(passage.text, slot, self.own)]
         if sum(slot.kind != "connective" for slot in slots) >= _CHOICE:
             self._with_choice.add(passage)
         for kinds in _KINDS_IN_TURN:
             group = [slot for slot in slots if slot.kind in kinds]
             yield from (target_at(passage, slot) for slot in at_random(group, passage.random))
+        for slot in at_random(every, passage.random):
+            target = target_at(passage, slot)
+            if slot.kind in _RESPELT and len(target.words) == 1:
+                yield _Respelling(passage, target.first, target.stop, slot)
 
     def reluctance(self, target: Target) -> float:
-        """Words that may carry the label are a last resort, and so are those that say little."""
+        """Words that may carry the label are reserves, and so are those that say little."""
+        if isinstance(target, _Respelling):
+            return _LAST_RESORT
         sound = (draft for draft in self._drafts(target) if not draft.fault)
         return self.guard.risk(target, sound) + _DULLNESS * _is_dull(target)
 
@@ -98,6 +111,11 @@ class Contextual:
     def _drafts(self, target: Target) -> Iterator[Candidate]:
         """The synonyms, inflected, with every fault that can be found without a model."""
         if (slot := target.slot) is None:
+            return
+        if isinstance(target, _Respelling):
+            if kana := in_hiragana(target.passage.text, target.passage.words, target.first):
+                draft = Candidate(kana, 0.0)
+                yield replace(draft, fault=self.guard.fault(target, kana, draft))
             return
         synonyms = thesaurus.synonyms(target.passage.text, slot, self.own)
         for word in _unlike(slot.base, synonyms)[: self.top]:
@@ -124,8 +142,9 @@ class Contextual:
 
 
 def _is_dull(target: Target) -> bool:
-    """Set phrases and particles say little, and their lines fix their context without a model."""
-    return target.slot is not None and target.slot.kind in ("phrase", "connective")
+    """Respellings, set phrases and particles say little, and need no model to fit their context."""
+    plain = target.slot is not None and target.slot.kind in ("phrase", "connective")
+    return plain or isinstance(target, _Respelling)
 
 
 @cache
