@@ -37,6 +37,10 @@ def _solve_exactly(features: Features, targets: Floats, shares: Floats, noise: F
 def _solve_iteratively(
     features: Features, targets: Floats, shares: Floats, noise: Floats
 ) -> Floats:
+    if sparse.issparse(features):
+        # By columns, both products jump about among the texts, which fit in the CPU's cache.
+        features = sparse.csc_array(features)
+
     def centred(duals: Floats) -> Floats:
         balanced: Floats = duals - shares[:, None] * duals.sum(0)
         return balanced
