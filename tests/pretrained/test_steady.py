@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 from hypothesis import given
@@ -59,3 +63,16 @@ def test_windows_count_by_their_length_and_a_repeated_one_is_read_once():
     means = weighted_means([[(4, 0, 0), (8,)], [(8,)]], read, (1,))
     assert means.tolist() == [[5.0], [8.0]]
     assert seen == [(4, 0, 0), (8,)]
+
+
+def test_the_cache_of_kernels_is_small_unless_the_user_sizes_it():
+    code = (
+        "import os, iikae.pretrained.runtime; "
+        "print(os.environ['ONEDNN_PRIMITIVE_CACHE_CAPACITY'], os.environ['LRU_CACHE_CAPACITY'])"
+    )
+    environment = {**os.environ, "LRU_CACHE_CAPACITY": "7"}
+    environment.pop("ONEDNN_PRIMITIVE_CACHE_CAPACITY", None)
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment).split() == [
+        b"64",
+        b"7",
+    ]

@@ -9,6 +9,11 @@ from iikae.errors import InputError
 
 _PRECISIONS = {"bf16": torch.bfloat16, "fp32": torch.float32}
 
+# oneDNN, and torch's wrapper of it, each keep kernels for 1,024 shapes. Packed batches nearly all
+# differ in shape, so a long stream would fill a gigabyte. Both read these at their first use.
+for _capacity in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_capacity, "64")
+
 
 @dataclass(frozen=True)
 class Runtime:
