@@ -18,10 +18,10 @@ from iikae.pretrained.steady import Window, layer_states, steadily, weighted_mea
 from iikae.pretrained.windows import token_windows
 
 WINDOW = 128
+BANDS = ("middle", "top", "gist")
 VECTORS = StateCache(128 * 2**20)
 """An experiment reads the same texts in every fold and arm."""
 
-_BANDS = 3
 _ENDING_TOKENS = 8
 _TEXTS_AT_ONCE = 2048
 
@@ -40,7 +40,7 @@ class Embedder:
         The bands are the middle layers, the top ones and the last. The pools are the mean token and
         a mean that leans to the end, where a Japanese sentence has its predicate and its negation.
         """
-        vectors = np.empty((len(texts), _BANDS, 2 * self._encoder.width), np.float32)
+        vectors = np.empty((len(texts), len(BANDS), 2 * self._encoder.width), np.float32)
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             part = slice(start, start + _TEXTS_AT_ONCE)
             documents = list(map(self._spread, token_windows(self.model, texts[part], WINDOW)))
@@ -78,7 +78,7 @@ class Embedder:
         pools = [
             p for x in means for p in (layout.mean(x), layout.mean(x * lean) / layout.mean(lean))
         ]
-        return torch.stack(pools, dim=1).view(len(layout.sizes), _BANDS, -1).cpu()
+        return torch.stack(pools, dim=1).view(len(layout.sizes), len(BANDS), -1).cpu()
 
     def _spread(self, windows: Sequence[Window]) -> Sequence[Window]:
         if self.windows is None or len(windows) <= self.windows:

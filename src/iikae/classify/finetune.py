@@ -125,7 +125,7 @@ def _fit(
 
     training, validating = tokenized(train), tokenized(validation) if validation else None
     vocabulary = {token for text in training.texts for window in text for token in window}
-    network = _network(model, settings, labels, sorted(vocabulary), SHARED_CACHE)
+    network = network_for(model, settings, len(labels), sorted(vocabulary), SHARED_CACHE)
     history, logits = run_loop(network, settings, training, validating, seed=seed)
     fitted = Finetuned(
         model, settings, labels, history, network.for_inference(), 1.0, [0.0] * len(labels)
@@ -160,7 +160,7 @@ def restore(state: State) -> Finetuned:
     model, labels = load_pinned(values["model"]), tuple(values["labels"])
     vocabulary = state.arrays.get("embeddings.words.seen", np.empty(0)).tolist()
     # A loaded classifier sees each text once, so it keeps no states.
-    network = _network(model, settings, labels, vocabulary, StateCache(0))
+    network = network_for(model, settings, len(labels), vocabulary, StateCache(0))
     network.assign({name: torch.tensor(array) for name, array in state.arrays.items()})
     history = [Epoch(**epoch) for epoch in values["history"]]
     return Finetuned(
@@ -177,10 +177,10 @@ def _windows(model: Pretrained, settings: LoopSettings, texts: Sequence[str]) ->
     return token_windows(model, texts, settings.max_tokens, 1 if settings.truncate else None)
 
 
-def _network(
+def network_for(
     model: Pretrained,
     settings: LoopSettings,
-    labels: Sequence[str],
+    classes: int,
     vocabulary: Sequence[int],
     cache: StateCache,
 ) -> Network:
@@ -190,7 +190,7 @@ def _network(
         model.frozen(runtime),
         runtime,
         settings,
-        classes=len(labels),
+        classes=classes,
         vocabulary=vocabulary,
         cache=cache,
     )

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from iikae.classify.embeddings import Embedder
+from iikae.classify.embeddings import BANDS, Embedder
 from iikae.classify.ridge import Floats
 from iikae.classify.tone import PRAISE_AND_COMPLAINT
 
-_BANDS = ("middle", "top", "gist")
-_TOP = _BANDS.index("top")
+_TOP = BANDS.index("top")
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,8 @@ class Meanings:
         features = {}
         for band, centre in enumerate(self.centre):
             # A topic can be named anywhere in a text, so the gist has only the plain mean.
-            width = len(centre) // 2 if _BANDS[band] == "gist" else len(centre)
-            features[_BANDS[band]] = _unit(vectors[:, band, :width] - centre[:width])
+            width = len(centre) // 2 if BANDS[band] == "gist" else len(centre)
+            features[BANDS[band]] = _unit(vectors[:, band, :width] - centre[:width])
         tone = np.einsum("tf,f->t", features["top"], self.tone)
         return features | {"tone": np.stack([tone, abs(tone)], axis=1)}
 
