@@ -112,7 +112,7 @@ def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Na
     try:
         made = [list(zip(block, vary(block, most), strict=True)) for block in chosen]
     except RuntimeError as error:
-        return f"crashes: {type(error).__name__} | | | |"
+        return f"crashes: {type(error).__name__} | | | | |"
     pairs = [(d, variant) for block in made for d, variant in block if variant]
     edits = [(d.text, e.start, e.end, e.new) for d, variant in pairs for e in variant.edits]
     show(random.Random(options.seed).sample(edits, min(options.show, len(edits))))
@@ -120,6 +120,7 @@ def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Na
     cells = [
         share(counts.grammatical, counts.edits),
         share(counts.synonyms, counts.listed),
+        f"{counts.respelt / counts.edits:.1%}",
         share(len(pairs), sum(map(len, chosen))),
         flips(documents, made) if corpus == "chabsa" else "|",
     ]
@@ -144,8 +145,10 @@ def main() -> None:
     paths = {name: getattr(options, name) for name in ("livedoor", "chabsa", "knb")}
     corpora = {name: list(read_documents(path)) for name, path in paths.items() if path}
 
-    print("| Method | Corpus | Grammatical | Synonyms | With a variant | Flips | To wrong |")
-    print("|---|---|---|---|---|---|---|")
+    print(
+        "| Method | Corpus | Grammatical | Synonyms | Respelt | With a variant | Flips | To wrong |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
     for method in options.methods:
         is_peer = method in PEERS
         vary = partial(theirs, method, options.seed) if is_peer else partial(ours, method, options)

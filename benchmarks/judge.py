@@ -18,6 +18,7 @@ class Judgement:
     """The edit keeps word class and inflected form, and joins up with what follows."""
     synonym: bool | None
     """None if Sudachi's synonym groups do not list the old word."""
+    respelt: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Quality:
     grammatical: int
     listed: int
     synonyms: int
+    respelt: int
 
     def __str__(self) -> str:
         return (
@@ -43,7 +45,8 @@ def quality(edits: Iterable[tuple[str, int, int, str]]) -> Quality:
     judgements = [judge(*edit) for edit in edits]
     listed = [j.synonym for j in judgements if j.synonym is not None]
     grammatical = sum(j.grammatical for j in judgements)
-    return Quality(len(judgements), grammatical, len(listed), sum(listed))
+    respelt = sum(j.respelt for j in judgements)
+    return Quality(len(judgements), grammatical, len(listed), sum(listed), respelt)
 
 
 def judge(source: str, start: int, end: int, new: str) -> Judgement:
@@ -58,10 +61,9 @@ def judge(source: str, start: int, end: int, new: str) -> Judgement:
         and (after.is_whole or not before.is_whole)
         and after.sounds_right
     )
-    if not before.groups:
-        return Judgement(grammatical, None)
     respelt = any(old == new for old, new in zip(before.spellings, after.spellings, strict=True))
-    return Judgement(grammatical, not respelt and bool(before.groups & after.groups))
+    synonym = not respelt and bool(before.groups & after.groups)
+    return Judgement(grammatical, synonym if before.groups else None, respelt)
 
 
 class _Reading:

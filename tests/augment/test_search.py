@@ -44,3 +44,24 @@ def asked_and_made(count, edits, **reluctance):
 )
 def test_only_the_places_that_are_needed_are_asked_about(count, edits, reluctance, asked):
     assert asked_and_made(count, edits, **reluctance) == (asked, count)
+
+
+@pytest.mark.parametrize("reluctance", [0, 1])
+def test_many_failures_take_few_rounds(reluctance):
+    rounds = []
+
+    class Nothing:
+        def propose(self, targets):
+            rounds.append(len(targets))
+            return [[] for _ in targets]
+
+    params = MethodParams()
+    method = Composition(
+        params=params,
+        targets=lambda passage: (Target(passage, i, i + 1) for i in range(2000)),
+        proposer=Nothing(),
+        reluctance=lambda _: reluctance,
+    )
+    assert method.vary([Passage(Source("犬と" * 1000), params)], [1]) == [[]]
+    assert sum(rounds) == 2000
+    assert len(rounds) < 70

@@ -1,6 +1,6 @@
 import pytest
 
-from iikae.japanese.slots import Phrases, editable
+from iikae.japanese.slots import Phrases, editable, unfixed
 from iikae.japanese.words import words
 
 
@@ -19,6 +19,8 @@ def content(text):
         ("営業利益３億円", ["営業利益"]),
         ("３００円増加した", ["増加する"]),
         ("最近雑誌で", ["最近", "雑誌"]),
+        ("・価格と商品・・・", ["価格", "商品"]),
+        ("「価格が高くて買えない」", ["価格", "高い", "買える"]),
     ],
 )
 def test_whole_units_in_their_dictionary_forms(text, expected):
@@ -32,6 +34,8 @@ def test_whole_units_in_their_dictionary_forms(text, expected):
         "田中さんと東京大学",
         "ロボット・アニメ",
         "Google マップ",
+        "「限りなく透明に近いブルー」",
+        "「価格が高くて買えない」と",
         "『家族の物語』と「白い恋人」",
         "https://example.com/価格/商品",
         "#今日の料理",
@@ -76,5 +80,5 @@ def test_a_potential_is_not_filed_under_its_verb():
     ],
 )
 def test_a_phrase_is_the_longest_run_of_whole_words(text, expected):
-    slots = editable(text, words(text), Phrases(["実は", "もう", "もう一度", "僕"]))
-    assert [slot.surface for slot in slots if slot.kind == "phrase"] == expected
+    slots = Phrases(["実は", "もう", "もう一度", "僕"], "phrase").slots(text, words(text))
+    assert [slot.surface for slot in unfixed(text, slots)] == expected

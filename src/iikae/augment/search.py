@@ -32,11 +32,9 @@ class Search:
 
     def next_targets(self) -> list[Target]:
         """The next round's targets. Reserves come only when the others have all been tried."""
-        missing = self.places_missing()
-        # Asking for more after many failures keeps the number of rounds small.
-        if willing := list(islice(self._willing(), missing and missing + self._failures // 8)):
+        if willing := list(islice(self._willing(), self._padded(self.places_missing()))):
             return willing
-        wanted = self._allowed(self._places_for_variants())
+        wanted = self._padded(self._allowed(self._places_for_variants()))
         self._reserves.sort(key=itemgetter(0))
         drawn, self._reserves = self._reserves[:wanted], self._reserves[wanted:]
         return [target for _, target in drawn]
@@ -49,6 +47,10 @@ class Search:
             self._taken.update(reach)
         else:
             self._failures += 1
+
+    def _padded(self, places: int) -> int:
+        """Asking for more after many failures keeps the number of rounds small."""
+        return places and places + self._failures // 8
 
     def _willing(self) -> Iterator[Target]:
         for target in self.targets:

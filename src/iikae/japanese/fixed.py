@@ -12,8 +12,8 @@ _MAIL = r"[\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]{1,200}"
 _TITLES = (
     r"『[^『』\n]{1,80}』",
     r"【[^【】\n]{1,40}】",
-    # A short quotation with no punctuation is a name or a term, not speech.
-    r"「[^「」、。！？!?\n]{1,24}」",
+    # A short quotation with no punctuation is a name or a term, unless it is a line of speech.
+    r"(?!(?<![^\n])「[^「」\n]{8,24}(?<=[ぁ-ゖ〜])」(?![^\n]))「[^「」、。！？!?\n]{1,24}」",
     r"[“\"][^“”\"、。\n]{1,24}[”\"]",
 )
 _ADDRESSES = (

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import lru_cache
 from typing import Literal
 
+from iikae.japanese.compounds import NOMINAL, is_common, is_continued, is_plural, joins, word_at
 from iikae.japanese.fixed import fixed_spans
 from iikae.japanese.forms import (
     i_adjective_form,
@@ -13,22 +14,19 @@ from iikae.japanese.forms import (
     na_adjective_form,
     verb_form,
 )
-from iikae.japanese.script import KATAKANA, is_japanese, kanji_of
+from iikae.japanese.script import KATAKANA, kanji_of
 from iikae.japanese.words import Word
 
-Kind = Literal["noun", "verb", "adjective", "adverb", "phrase", "connective"]
+Kind = Literal[
+    "noun", "verb", "adjective", "adverb", "head", "phrase", "connective", "spelling", "fallback"
+]
 
-_NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞", "形状詞", "記号"})
-_JOINERS = frozenset("・･=＝/／&＆#＃@＠_")
-_TIME_WORDS = frozenset({"最近", "今回", "今度", "今日", "昨日", "先日", "以前", "結局", "現在"})
-_PLURALS = frozenset({"等", "達"})
 _FORMAL_NOUN = re.compile("[事物為所時際中上下方訳筈儘内他度間前後頃]|積もり|[通辺限余]り")
 _LIGHT_VERBS = frozenset({"為る", "有る", "居る", "成る", "御座る", "致す", "為さる"})
 _TAKES_VERBAL_NOUN = frozenset({"出来る", "致す", "為さる", "頂く", "下さる", "願う", "申し上げる"})
 _CONJUNCTIVE = frozenset({"て", "つつ"})
 _LINKING_PARTICLES = frozenset({"副助詞", "接続助詞", "準体助詞"})
 _OTHER_LINKS = frozenset({"に", "へ"})
-_EDGE = Word(-1, -1, "", "補助記号", "句点", "", "", "", "", "", "", True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +50,8 @@ class Slot:
 class Phrases:
     """Runs of words that are replaced whole and uninflected."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._whole = frozenset(phrases)
+    def __init__(self, phrases: Iterable[str], kind: Kind) -> None:
+        self._whole, self._kind = frozenset(phrases), kind
         self._beginnings = {
             phrase[: end + 1] for phrase in self._whole for end in range(len(phrase))
         }
@@ -69,35 +67,44 @@ class Phrases:
                 end = words[last].end
                 if (phrase := text[word.start : end]) not in self._beginnings:
                     break
-                if phrase in self._whole and not _is_continued(words[last], _at(words, last + 1)):
-                    found = Slot(word.start, end, phrase, "phrase", phrase, phrase)
-            if found and not _joins(_at(words, first - 1), word):
+                if phrase in self._whole and not is_continued(words, last):
+                    found = Slot(word.start, end, phrase, self._kind, phrase, phrase)
+            if found and not joins(words, first):
                 reached = found.end
                 yield found
 
 
-def _is_continued(word: Word, after: Word) -> bool:
-    """Whether a suffix follows, as in 私たち, or a mark that joins a name."""
-    return after.start == word.end and (after.pos == "接尾辞" or after.surface in _JOINERS)
+def editable(text: str, words: Sequence[Word]) -> list[Slot]:
+    """Every word's slot outside numbers, names, URLs, addresses, titles and fixed expressions."""
+    return unfixed(text, filter(None, (slot_at(words, index) for index in range(len(words)))))
 
 
-def editable(text: str, words: Sequence[Word], phrases: Phrases | None = None) -> list[Slot]:
-    """Every slot outside numbers, names, URLs, addresses, titles and fixed expressions.
+def unfixed(text: str, slots: Iterable[Slot]) -> list[Slot]:
+    fixed = _fixed_flags(text)
+    return [slot for slot in slots if fixed.find(1, slot.start, slot.end) < 0]
 
-    The slots of `phrases` may overlap the others.
-    """
-    fixed = bytearray(len(text))
+
+@lru_cache(maxsize=1)
+def _fixed_flags(text: str) -> bytearray:
+    flags = bytearray(len(text))
     for start, end in fixed_spans(text):
-        fixed[start:end] = b"\1" * (end - start)
-    single = (slot_at(words, index) for index in range(len(words)))
-    slots = chain(single, phrases.slots(text, words) if phrases else ())
-    return [slot for slot in slots if slot and fixed.find(1, slot.start, slot.end) < 0]
+        flags[start:end] = b"\1" * (end - start)
+    return flags
+
+
+def heads(words: Sequence[Word], slots: Iterable[Slot]) -> Iterator[Slot]:
+    """The last word of each compound noun among the slots: 方法 in 支払い方法."""
+    ending_at = {word.end: word for word in words}
+    for slot in slots:
+        last = ending_at[slot.end]
+        if slot.kind == "noun" and not slot.form and last.start > slot.start:
+            yield Slot(last.start, last.end, last.surface, "head", last.surface, last.lemma)
 
 
 def slot_at(words: Sequence[Word], index: int) -> Slot | None:
     """The slot that starts at `words[index]`, if one does."""
     word = words[index]
-    if word.pos in _NOMINAL:
+    if word.pos in NOMINAL:
         return _nominal(words, index)
     if word.pos == "動詞":
         return _verb(words, index)
@@ -110,14 +117,10 @@ def slot_at(words: Sequence[Word], index: int) -> Slot | None:
     return None
 
 
-def _at(words: Sequence[Word], index: int) -> Word:
-    return words[index] if 0 <= index < len(words) else _EDGE
-
-
 def _adverb(words: Sequence[Word], index: int) -> Slot | None:
-    word, after = words[index], _at(words, index + 1)
+    word, after = words[index], word_at(words, index + 1)
     if after.lemma == "為る" and after.start == word.end:
-        return _with_suru(word.start, word.surface, word.lemma, after, _at(words, index + 2))
+        return _with_suru(word.start, word.surface, word.lemma, after, word_at(words, index + 2))
     if after.pos in ("助詞", "助動詞", "接尾辞"):
         return None
     return Slot(word.start, word.end, word.surface, "adverb", word.base, word.lemma)
@@ -127,48 +130,35 @@ def _with_suru(start: int, stem: str, lemma: str, suru: Word, after: Word) -> Sl
     return _inflected_verb(start, stem + suru.surface, stem + "する", lemma + "する", suru, after)
 
 
-def _joins(left: Word, right: Word) -> bool:
-    """Whether two words could be parts of one compound. A space binds only a name or number."""
-    if left.end == right.start:
-        return left.surface in _JOINERS or right.surface in _JOINERS or _both_nominal(left, right)
-    foreign = not (is_japanese(left.surface) and is_japanese(right.surface))
-    return foreign and right.start == left.end + 1 and _both_nominal(left, right)
-
-
-def _both_nominal(left: Word, right: Word) -> bool:
-    if left.lemma in _TIME_WORDS and right.pos != "接尾辞" and len(right.surface) > 1:
-        return False  # 最近雑誌で is no compound, but 現在地 is one.
-    return left.pos in _NOMINAL and right.pos in _NOMINAL and right.subpos != "助動詞語幹"
-
-
 def _nominal(words: Sequence[Word], first: int) -> Slot | None:
-    before, last = _at(words, first - 1), first
+    before, last = word_at(words, first - 1), first
     # In 300円増加した the verb stands apart from the amount.
-    after_amount = "助数詞" in before.usage and _at(words, first + 1).lemma == "為る"
-    if _joins(before, words[first]) and not after_amount:
+    after_amount = "助数詞" in before.usage and word_at(words, first + 1).lemma == "為る"
+    if joins(words, first) and not after_amount:
         return None
     # A clause may run on with no comma, as in 伸長し増収 and により減収.
-    runs_on = before.lemma == "為る" or _at(words, first - 2).pos == "助詞"
+    runs_on = before.lemma == "為る" or word_at(words, first - 2).pos == "助詞"
     if _is_bound_stem(before, words[first]) and not runs_on:
         return None
-    while _joins(words[last], following := _at(words, last + 1)):
+    while joins(words, last + 1):
+        following = words[last + 1]
         # A compound before a number is the amount's name, as in 営業利益3億円.
         names_amount = following.subpos == "数詞" and last > first
-        if names_amount or following.lemma in _PLURALS or following.surface == "さ":
+        if names_amount or is_plural(following) or following.surface == "さ":
             break
         last += 1
-    parts, head, after = words[first : last + 1], words[last], _at(words, last + 1)
+    parts, head, after = words[first : last + 1], words[last], word_at(words, last + 1)
     surface = "".join(part.surface for part in parts)
-    if not all(map(_is_common, parts)) or parts[0].pos == "接尾辞" or head.pos == "接頭辞":
+    if not all(map(is_common, parts)) or parts[0].pos == "接尾辞" or head.pos == "接頭辞":
         return None
     start, lemma = parts[0].start, "".join(part.lemma for part in parts)
     if after.lemma == "為る" and after.start == head.end:
-        return _with_suru(start, surface, lemma, after, _at(words, last + 2))
+        return _with_suru(start, surface, lemma, after, word_at(words, last + 2))
     if after.lemma in _TAKES_VERBAL_NOUN and after.start == head.end:
         return Slot(start, head.end, surface, "verb", surface + "する", lemma + "する", "noun")
     adjectival = head.pos == "形状詞" or head.subpos == "形状詞的"
-    if adjectival or is_used_as_adjective(head, after, _at(words, last + 2)):
-        form, tail = na_adjective_form(after, _at(words, last + 2))
+    if adjectival or is_used_as_adjective(head, after, word_at(words, last + 2)):
+        form, tail = na_adjective_form(after, word_at(words, last + 2))
         return Slot(start, head.end, surface, "adjective", surface + "だ", lemma + "だ", form, tail)
     if _FORMAL_NOUN.fullmatch(lemma) or after.pos == "形容詞":
         return None
@@ -178,16 +168,6 @@ def _nominal(words: Sequence[Word], first: int) -> Slot | None:
     return Slot(start, head.end, surface, "noun", surface, lemma, form)
 
 
-def _is_common(word: Word) -> bool:
-    return (
-        word.known
-        and word.pos in _NOMINAL
-        and word.subpos not in ("固有名詞", "数詞", "助動詞語幹", "タリ")
-        and word.pos != "記号"
-        and is_japanese(word.surface)
-    )
-
-
 def _is_bound_stem(before: Word, word: Word) -> bool:
     """Whether `before` is the first half of a compound, as in 食べ歩く or 安すぎる."""
     bound = before.pos == "動詞" and before.cform.startswith("連用形")
@@ -195,22 +175,22 @@ def _is_bound_stem(before: Word, word: Word) -> bool:
 
 
 def _adjective(words: Sequence[Word], index: int) -> Slot | None:
-    word, after = words[index], _at(words, index + 1)
+    word, after = words[index], word_at(words, index + 1)
     if word.lemma == "無い" or _is_dependent(words, index):
         return None
-    if (found := i_adjective_form(word, after, _at(words, index + 2))) is None:
+    if (found := i_adjective_form(word, after, word_at(words, index + 2))) is None:
         return None
     return Slot(word.start, word.end, word.surface, "adjective", word.base, word.lemma, *found)
 
 
 def _is_dependent(words: Sequence[Word], index: int) -> bool:
     """Whether the word leans on the one before, as in 読んでみる, 食べ始める and 興味深い."""
-    before, word = _at(words, index - 1), words[index]
-    attached = before.end == word.start and before.pos in _NOMINAL and "副詞" not in before.usage
+    before, word = word_at(words, index - 1), words[index]
+    attached = before.end == word.start and before.pos in NOMINAL and "副詞" not in before.usage
     if attached or _is_bound_stem(before, word) or before.pos == "接頭辞":
         return True
     if before.subpos in ("係助詞", "副助詞"):
-        before = _at(words, index - 2)
+        before = word_at(words, index - 2)
     return word.subpos == "非自立可能" and (before.lemma in _CONJUNCTIVE or before.lemma == "ば")
 
 
@@ -218,10 +198,10 @@ def _verb(words: Sequence[Word], index: int) -> Slot | None:
     word = words[index]
     if word.lemma in _LIGHT_VERBS or _is_dependent(words, index):
         return None
-    after = _at(words, index + 1)
+    after = word_at(words, index + 1)
     if after.surface == "方" and after.pos == "接尾辞":
         noun = word.surface + after.surface
-        whole = not _joins(after, _at(words, index + 2))
+        whole = not joins(words, index + 2)
         return Slot(word.start, after.end, noun, "noun", noun, noun) if whole else None
     base, lemma = (re.sub("ずる$", "じる", form) for form in (word.base, word.lemma))
     lemma = base if _is_potential(word) else lemma

@@ -54,6 +54,7 @@ def test_the_model_prefers_the_word_that_belongs():
 
 def test_a_rejection_says_why():
     assert faults("商品や製品を売る", "商品") == {"製品": "repeats a word nearby"}
+    assert faults("売上が増えて、利益も伸びた", "増え")["伸び"] == "repeats a word nearby"
 
 
 def test_another_spelling_is_not_proposed():
@@ -74,15 +75,14 @@ def test_protected_words_and_fixed_expressions_stay():
 
 
 def test_a_particle_is_edited_only_for_want_of_anything_else():
-    assert texts_of("猫はいるけど", n=1) <= {"猫はいるけれど", "猫はいるけれども"}
-    assert texts_of("猫はいるけど", n=1)
-    assert texts_of("友達はいるけど", n=1) == {"友人はいるけど"}
+    assert texts_of("金魚だけを", n=1) == {"金魚のみを"}
+    assert texts_of("友達だけを", n=1) == {"友人だけを"}
 
 
 def test_longer_texts_get_more_edits():
     sentence = "昨日は友達と新しい商品を買った。"
-    short, long = Augmenter().augment([sentence, sentence * 10])
-    assert (len(short[0].edits), len(long[0].edits)) == (1, 4)
+    variants = Augmenter().augment([sentence, sentence * 10, sentence * 25])
+    assert [len(first.edits) for first, *_ in variants] == [1, 1, 4]
 
 
 def test_a_polar_word_is_edited_only_for_want_of_anything_else():
@@ -145,4 +145,52 @@ def test_a_faulty_thesaurus_is_explained(tmp_path, content, message):
 def test_a_word_is_respelt_only_for_want_of_any_synonym():
     assert texts_of("川が流れる。", n=1) == {"川がながれる。"}
     assert texts_of("お金が流れる価格。", n=1) <= {"お金が流れる値段。", "金が流れる価格。"}
-    assert texts_of("川が流れる。", protect=["流れる"]) == set()
+    assert texts_of("雲が流れる。", protect=["流れる"]) == set()
+
+
+def first_edits(text, **params):
+    return {
+        (edit.old, edit.new)
+        for seed in range(8)
+        for edit in Augmenter(seed=seed, **params).augment([text])[0][0].edits
+    }
+
+
+def test_the_smaller_change_comes_first():
+    assert first_edits("友達はスマートフォンを忘れた。") == {("友達", "友人")}
+
+
+def test_seeds_choose_among_changes_of_a_size():
+    assert first_edits("友達とその商品を眺めた。", protect=["眺め"]) == {
+        ("友達", "友人"),
+        ("商品", "製品"),
+    }
+
+
+def test_a_word_beside_a_polar_one_comes_later():
+    assert first_edits("友達によれば、商品が減った。") == {("友達", "友人")}
+
+
+def test_a_respelling_comes_before_a_polar_word_or_a_contrast():
+    assert first_edits("それが増加したことだ。") == {("こと", "事")}
+    assert first_edits("しかし、猫だ。") <= {("猫", "ネコ"), ("猫", "ねこ")}
+
+
+def test_a_rejected_spelling_says_why():
+    assert faults("髪を刈った", "刈っ") == {"かっ": "reads as another word"}
+
+
+def test_the_last_word_of_a_compound_is_replaced_unless_it_is_a_name():
+    assert "金魚の飼育手法を学ぶ。" in texts_of("金魚の飼育方法を学ぶ。")
+    assert texts_of("ラーメン屋と、博多ラーメン屋。") >= {"ラーメン店と、博多ラーメン屋。"}
+    assert not any("博多ラーメン店" in text for text in texts_of("博多ラーメン屋。"))
+
+
+def test_a_fallback_is_used_only_for_want_of_anything_else():
+    assert texts_of("これも一興である。", n=1, protect=["これ"]) == {"これも一興だ。"}
+    assert first_edits("それも友達である。") == {("友達", "友人")}
+
+
+def test_a_noun_that_ends_a_clause_takes_the_verbs_synonyms():
+    assert "新しい方式を導入。" in texts_of("新しい方式を採用。")
+    assert "方式の導入は" not in texts_of("方式の採用は")

@@ -27,7 +27,7 @@ class ClassEvidence:
         for source in sources:
             if source.label is not None:
                 self._sizes[source.label] += 1
-                self._counts[source.label].update(_grams(source.text))
+                self._counts[source.label].update(grams(source.text))
         for counts in self._counts.values():
             self._totals.update(counts)
 
@@ -48,7 +48,7 @@ class ClassEvidence:
     def shift(self, text: str, edit: Edit, label: str) -> float:
         """The nats by which an edit moves a fitted text towards its class, or away if negative."""
         left, right = text[max(0, edit.start - 1) : edit.start], text[edit.end : edit.end + 1]
-        before, after = _grams(left + edit.old + right), _grams(left + edit.new + right)
+        before, after = grams(left + edit.old + right), grams(left + edit.new + right)
         # An exact sum does not depend on the order of a set, which differs between processes.
         gained = math.fsum(self._log_odds(gram, label, text) for gram in after - before)
         return gained - math.fsum(self._log_odds(gram, label, text) for gram in before - after)
@@ -66,8 +66,8 @@ class ClassEvidence:
 
     def _texts(self, word: str, label: str) -> int:
         """At most this many hold the word. Its rarest pair seldom stands anywhere else."""
-        return min(map(self._counts[label].__getitem__, _grams(word)))
+        return min(map(self._counts[label].__getitem__, grams(word)))
 
 
-def _grams(text: str) -> set[str]:
+def grams(text: str) -> set[str]:
     return {*text, *map(add, text, text[1:])}

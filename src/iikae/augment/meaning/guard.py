@@ -26,6 +26,7 @@ _POLAR = re.compile(
     "[増減伸縮拡昇落低好悪良不損改堅順強弱鈍停激厳難勝敗喜怒悲楽嫌苦困満壊]"
     "|[上下][がげ回向]|向上|回復|復調|高[まめ騰水]|最高|持ち直|成[功長]|失[敗望]|故障|[赤黒]字"
     "|アップ|ダウン|トラブル|ミス|クレーム|メリット"
+    "|^(?:しかし.*|ただし?|但し|が|だが|でも|ところが|け(?:れ)?ども?)$"
 )
 
 
@@ -44,7 +45,7 @@ class LabelGuard:
         if self._label(target.passage) is not None:
             shift = min((self._shift(target, draft) for draft in drafts), default=0.0)
         if target.slot and _is_polar(target.slot):
-            shift += _POLAR_SHIFT * _weight(target.passage)
+            shift += _POLAR_SHIFT * weight(target.passage)
         return shift if shift > _HARMLESS_SHIFT else 0.0
 
     def fault(self, target: Target, word: str, draft: Candidate) -> str | None:
@@ -63,18 +64,23 @@ class LabelGuard:
         passage = target.passage
         if (label := self._label(passage)) is None:
             return 0.0
-        return abs(self._evidence.shift(passage.text, draft.edit(target), label)) * _weight(passage)
+        return abs(self._evidence.shift(passage.text, draft.edit(target), label)) * weight(passage)
 
     def _label(self, passage: Passage) -> str | None:
         return passage.label if self._evidence.knows(passage.label) else None
 
 
 def _is_polar(slot: Slot) -> bool:
-    """Whether the word says good or bad, up or down. Every adjective is taken to."""
+    """Whether the word says good or bad, up or down, or "but". Every adjective is taken to."""
     return slot.kind == "adjective" or _POLAR.search(slot.base) is not None
 
 
-def _weight(passage: Passage) -> float:
+def borders_polar(text: str, slot: Slot) -> bool:
+    """Whether a polar word stands so close that the two are read as one, as in 費用の減少."""
+    return _POLAR.search(text, max(0, slot.start - 2), slot.end + 3) is not None
+
+
+def weight(passage: Passage) -> float:
     """How much one edit counts in a text, against one in a sentence."""
     return math.sqrt(_SENTENCE / max(_SENTENCE, len(passage.text)))
 

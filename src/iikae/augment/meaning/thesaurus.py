@@ -29,6 +29,7 @@ from iikae.japanese.words import words
 
 _REACH = 20
 """The characters on either side that a line's expressions can see."""
+_WORDS = ("noun", "verb", "adjective", "adverb")
 _compiled = cache(re.compile)
 
 
@@ -68,8 +69,8 @@ def synonyms(text: str, slot: Slot, own: Index | None = None) -> list[str]:
 
     Those in the user's `own` thesaurus come before the others.
     """
-    spellings, found = _look_up(slot.kind, slot.base, slot.lemma)
-    if own and slot.kind != "phrase":
+    spellings, found = _look_up(slot.kind, slot.base, slot.lemma, slot.form == "predicate")
+    if own and slot.kind in (*_WORDS, "connective"):
         found = (*(sense for word in spellings for sense in own.get(word, ())), *found)
     held = (sense for sense in found if sense.holds(text, slot.start, slot.end))
     return list(dict.fromkeys(w for sense in held for w in sense.words if w not in spellings))
@@ -81,15 +82,17 @@ def stem(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _look_up(kind: Kind, base: str, lemma: str) -> tuple[Sequence[str], Sequence[Sense]]:
+def _look_up(
+    kind: Kind, base: str, lemma: str, predicate: bool
+) -> tuple[Sequence[str], Sequence[Sense]]:
     spellings = _spellings(kind, base, lemma)
     found = [sense for word in spellings for sense in _index(kind).get(word, ())]
-    return spellings, _verbal_nouns(base) if kind == "noun" and not found else found
+    return spellings, _verbal_nouns(base, predicate) if kind == "noun" and not found else found
 
 
 def _spellings(kind: Kind, base: str, lemma: str) -> list[str]:
     """The word as the text spells it, and as the thesaurus may: わかる is 分かる."""
-    if kind in ("phrase", "connective"):
+    if kind not in _WORDS:
         return [base]
     others = [lemma]
     # Kana does not tell 撮る from 取る, which UniDic files under one lemma.
@@ -99,12 +102,18 @@ def _spellings(kind: Kind, base: str, lemma: str) -> list[str]:
     return [base, *(w for w in others if kanji_of(base) <= kanji_of(w) or not kanji_of(w))]
 
 
-def _verbal_nouns(noun: str) -> list[Sense]:
-    """使用 takes 利用 from the verbs, where the two replace each other in any context."""
-    verbs = _index("verb").get(noun + "する", ())
-    plain = (sense.replaceable for sense in verbs if not (sense.before or sense.after))
-    nouns = (tuple(stem(word) for word in line if word.endswith("する")) for line in plain)
-    return [Sense(line, line, "", "") for line in nouns]
+def _verbal_nouns(noun: str, predicate: bool) -> list[Sense]:
+    """使用 takes 利用 from the verbs, where the two replace each other.
+
+    A noun that ends a clause, as in 新製品を発売。, is used as the verb is, and takes any synonym.
+    """
+    found = []
+    for sense in _index("verb").get(noun + "する", ()):
+        if not sense.after and (predicate or not sense.before):
+            verbs = sense.words if predicate else sense.replaceable
+            nouns = tuple(stem(word) for word in verbs if word.endswith("する"))
+            found.append(Sense(nouns, nouns, sense.before, ""))
+    return found
 
 
 def read_own(path: Path) -> Index:
@@ -144,8 +153,8 @@ def vocabulary() -> frozenset[str]:
 
 
 @cache
-def phrases() -> Phrases:
-    return Phrases(_index("phrase"))
+def phrases(kind: Kind) -> Phrases:
+    return Phrases(_index(kind), kind)
 
 
 def _entries(lines: Iterable[str]) -> list[tuple[int, str]]:

@@ -8,39 +8,34 @@ from weakref import WeakSet
 
 from iikae.augment import resources
 from iikae.augment.composition import Composition
-from iikae.augment.meaning import thesaurus
+from iikae.augment.meaning import places, thesaurus
 from iikae.augment.meaning.fit import Fit
-from iikae.augment.meaning.guard import LabelGuard
-from iikae.augment.parts import Candidate, Target, at_random
+from iikae.augment.meaning.guard import LabelGuard, weight
+from iikae.augment.parts import Candidate, Target
 from iikae.augment.passages import Passage
 from iikae.augment.proposers.lexical import inflected
 from iikae.augment.reader import Reader, reader
 from iikae.augment.targets import target_at
 from iikae.config.augment import MethodParams
-from iikae.japanese.kana import in_hiragana
-from iikae.japanese.slots import Slot, editable
+from iikae.japanese.slots import Slot
+from iikae.japanese.spellings import plainly, reads_the_same, respelt
 from iikae.japanese.words import words
 
 USUAL_WINDOW = 16
 USUAL_TOP = 3
 
-_KINDS_IN_TURN = (("noun", "verb", "adjective"), ("adverb",), ("phrase",), ("connective",))
-"""The later kinds say less, and are edited only when a text has too few of the earlier ones."""
-_RESPELT = ("noun", "verb", "adjective", "adverb")
+_UNSCORED = ("phrase", "connective", "spelling", "fallback")
+"""These kinds need no model to fit their context."""
 _LEAST_FIT = -0.5
 _LEAST_FIT_WITHOUT_CHOICE = -3.0
 _CHOICE = 4
 """A text with fewer content words to edit has none to spare, so its edits may fit less well."""
 _RANK_PENALTY = 0.5
 """The nats by which each of the thesaurus's words must beat the one before it."""
-_DULLNESS = 0.1
-"""The reluctance to edit a set phrase or a particle. Any risk to the label is greater."""
-_LAST_RESORT = 100.0
+_SIZE_PENALTY = 0.2
+"""The nats that a candidate's rank loses for each unit of `places.size`."""
+_CHARACTERS_AN_EDIT = 100
 _ECHO_REACH = 16
-
-
-class _Respelling(Target):
-    """A word that stays the same word, in hiragana."""
 
 
 def contextual(params: MethodParams) -> Composition:
@@ -63,8 +58,7 @@ def contextual(params: MethodParams) -> Composition:
 
 
 def _usual_edits(passage: Passage) -> int:
-    """One edit for a short sentence, and about ten for an article."""
-    return max(1, math.isqrt(len(passage.text) // 10))
+    return max(1, len(passage.text) // _CHARACTERS_AN_EDIT)
 
 
 @dataclass(frozen=True)
@@ -77,74 +71,85 @@ class Contextual:
     _with_choice: WeakSet[Passage] = field(default_factory=WeakSet)
 
     def targets(self, passage: Passage) -> Iterator[Target]:
-        """The words that have synonyms here, at random within each group, then respellings."""
-        every = editable(passage.text, passage.words, thesaurus.phrases())
-        slots = [slot for slot in every if thesaurus.synonyms(passage.text, slot, self.own)]
-        if sum(slot.kind != "connective" for slot in slots) >= _CHOICE:
+        slots = places.rewordable(passage, self.own)
+        if sum(slot.kind not in ("connective", "head") for slot in slots) >= _CHOICE:
             self._with_choice.add(passage)
-        for kinds in _KINDS_IN_TURN:
-            group = [slot for slot in slots if slot.kind in kinds]
-            yield from (target_at(passage, slot) for slot in at_random(group, passage.random))
-        for slot in at_random(every, passage.random):
+        yield from (target_at(passage, slot) for slot in slots)
+        for slot in places.last_resorts(passage):
             target = target_at(passage, slot)
-            if slot.kind in _RESPELT and len(target.words) == 1:
-                yield _Respelling(passage, target.first, target.stop, slot)
+            if slot.kind != "spelling" or _spellings(target, slot):
+                yield target
 
     def reluctance(self, target: Target) -> float:
         """Words that may carry the label are reserves, and so are those that say little."""
-        if isinstance(target, _Respelling):
-            return _LAST_RESORT
         sound = (draft for draft in self._drafts(target) if not draft.fault)
-        return self.guard.risk(target, sound) + _DULLNESS * _is_dull(target)
+        dullness = places.DULLNESS.get(target.slot.kind, 0.0) if target.slot else 0.0
+        return self.guard.risk(target, sound) + dullness
 
     def propose(self, targets: Sequence[Target]) -> list[list[Candidate]]:
         drafts = [list(self._drafts(target)) for target in targets]
-        places = [
+        asked = [
             (target, sound)
             for target, candidates in zip(targets, drafts, strict=True)
-            if not _is_dull(target) and (sound := [c for c in candidates if not c.fault])
+            if _is_scored(target) and (sound := [c for c in candidates if not c.fault])
         ]
-        by_model = [_fit(model).scores(places, self.window) for model in self.readers]
+        by_model = [_fit(model).scores(asked, self.window) for model in self.readers]
         fits = (sum(scores) / len(scores) for scores in zip(*by_model, strict=True))
         return [self._ranked(*pair, fits) for pair in zip(targets, drafts, strict=True)]
 
     def _drafts(self, target: Target) -> Iterator[Candidate]:
-        """The synonyms, inflected, with every fault that can be found without a model."""
+        """The candidates as they would be written, with every fault that needs no model."""
         if (slot := target.slot) is None:
             return
-        if isinstance(target, _Respelling):
-            if kana := in_hiragana(target.passage.text, target.passage.words, target.first):
-                draft = Candidate(kana, 0.0)
-                yield replace(draft, fault=self.guard.fault(target, kana, draft))
-            return
+        found = (
+            _respellings(target, slot) if slot.kind == "spelling" else self._synonyms(target, slot)
+        )
+        for word, draft in found:
+            yield replace(draft, fault=draft.fault or self.guard.fault(target, word, draft))
+
+    def _synonyms(self, target: Target, slot: Slot) -> Iterator[tuple[str, Candidate]]:
         synonyms = thesaurus.synonyms(target.passage.text, slot, self.own)
-        for word in _unlike(slot.base, synonyms)[: self.top]:
+        if slot.kind != "fallback":
+            synonyms = _unlike(slot.base, synonyms)
+        for word in synonyms[: self.top]:
             draft = inflected(target, Candidate(word, 0.0))
-            if _echoes(word, slot, target.passage.text):
-                yield replace(draft, fault="repeats a word nearby")
-            else:
-                yield replace(draft, fault=draft.fault or self.guard.fault(target, word, draft))
+            echoes = _echoes(word, slot, target.passage.text)
+            yield word, replace(draft, fault="repeats a word nearby") if echoes else draft
 
     def _ranked(
         self, target: Target, drafts: Sequence[Candidate], fits: Iterator[float]
     ) -> list[Candidate]:
         """Take a fit for each sound draft, and turn it into a score between 0 and 1."""
         least = _LEAST_FIT if target.passage in self._with_choice else _LEAST_FIT_WITHOUT_CHOICE
+        sizes = [places.size(target.text, draft.text) for draft in drafts]
         judged = []
-        for rank, draft in enumerate(drafts):
+        for rank, (draft, size) in enumerate(zip(drafts, sizes, strict=True)):
             if draft.fault is None:
-                fit = 0.0 if _is_dull(target) else next(fits)
-                fit -= _RANK_PENALTY * rank + self.guard.penalty(target, draft)
-                fault = None if fit >= least else "does not fit the context"
-                draft = replace(draft, score=(1 + math.tanh(fit / 4)) / 2, fault=fault)
+                fit = next(fits) if _is_scored(target) else 0.0
+                fault = None if fit - _RANK_PENALTY * rank >= least else "does not fit the context"
+                merit = fit - _RANK_PENALTY * rank - self.guard.penalty(target, draft)
+                merit -= _SIZE_PENALTY * (size - min(sizes)) * weight(target.passage)
+                draft = replace(draft, score=(1 + math.tanh(merit / 4)) / 2, fault=fault)
             judged.append(draft)
         return sorted(judged, key=lambda candidate: -candidate.score)
 
 
-def _is_dull(target: Target) -> bool:
-    """Respellings, set phrases and particles say little, and need no model to fit their context."""
-    plain = target.slot is not None and target.slot.kind in ("phrase", "connective")
-    return plain or isinstance(target, _Respelling)
+def _is_scored(target: Target) -> bool:
+    return target.slot is not None and target.slot.kind not in _UNSCORED
+
+
+def _spellings(target: Target, slot: Slot) -> list[str]:
+    """The word's listed spellings, or else its plain one."""
+    (word,) = target.words
+    listed = [respelt(word, base) for base in thesaurus.synonyms(target.passage.text, slot)]
+    return [spelling for spelling in listed or [plainly(word)] if spelling]
+
+
+def _respellings(target: Target, slot: Slot) -> Iterator[tuple[str, Candidate]]:
+    passage = target.passage
+    for spelling in _spellings(target, slot):
+        same = reads_the_same(passage.text, passage.words, target.first, spelling)
+        yield spelling, Candidate(spelling, 0.0, fault=None if same else "reads as another word")
 
 
 @cache
@@ -167,8 +172,10 @@ def _reading(word: str) -> str:
 
 def _echoes(word: str, slot: Slot, text: str) -> bool:
     """Whether the edit would give something like 製品や製品."""
-    if slot.kind == "connective" and len(word) <= 2:
+    if slot.kind in _UNSCORED and len(word) <= 2:
         return False
     stem = thesaurus.stem(word)
+    if stem == word and slot.kind in ("verb", "adjective") and len(word) > 2:
+        stem = word[:-1]
     before = text[max(0, slot.start - _ECHO_REACH) : slot.start]
     return stem in before or stem in text[slot.end : slot.end + _ECHO_REACH]
