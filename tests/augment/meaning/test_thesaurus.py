@@ -113,3 +113,9 @@ def test_no_line_sets_opposed_kanji_against_each_other():
         if one in old and one not in new and other in new and other not in old
     ]
     assert clashes == []
+
+
+def test_a_passive_takes_no_intransitive_synonym():
+    assert "続く" in offered("その取引が継続した", "継続し")
+    assert "続く" not in offered("その取引が継続された", "継続さ")
+    assert "続く" not in offered("その後で継続された", "継続さ")

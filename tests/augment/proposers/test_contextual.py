@@ -194,3 +194,10 @@ def test_a_fallback_is_used_only_for_want_of_anything_else():
 def test_a_noun_that_ends_a_clause_takes_the_verbs_synonyms():
     assert "新しい方式を導入。" in texts_of("新しい方式を採用。")
     assert "方式の導入は" not in texts_of("方式の採用は")
+
+
+def test_a_collocation_stays_in_a_text_that_has_other_places():
+    collocation = "今年もいよいよ夏本番。"
+    assert faults(collocation, "いよいよ")["ついに"] is None
+    longer = "友達と会社の商品や価格を調べた。" + collocation
+    assert faults(longer, "いよいよ")["ついに"] == "does not fit the context"

@@ -48,8 +48,13 @@ class Sense:
         replaceable = parts[: parts.index(">")] if ">" in parts else parts
         return cls(tuple(replaceable), tuple(part for part in parts if part != ">"), before, after)
 
-    def holds(self, text: str, start: int, end: int) -> bool:
-        left, right = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+    def holds(self, text: str, slot: Slot) -> bool:
+        left = text[max(0, slot.start - _REACH) : slot.start]
+        right = text[slot.end : slot.end + _REACH]
+        if slot.form == "passive":  # 事業が継続される is 事業を継続する, and so never 続かれる.
+            if self.before.startswith("!を"):
+                return False
+            left = re.sub("[がはも]$", "を", left)
         return _meets(self.before, r"(?:{})\Z", left) and _meets(self.after, r"\A(?:{})", right)
 
 
@@ -72,7 +77,7 @@ def synonyms(text: str, slot: Slot, own: Index | None = None) -> list[str]:
     spellings, found = _look_up(slot.kind, slot.base, slot.lemma, slot.form == "predicate")
     if own and slot.kind in (*_WORDS, "connective"):
         found = (*(sense for word in spellings for sense in own.get(word, ())), *found)
-    held = (sense for sense in found if sense.holds(text, slot.start, slot.end))
+    held = (sense for sense in found if sense.holds(text, slot))
     return list(dict.fromkeys(w for sense in held for w in sense.words if w not in spellings))
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from itertools import islice
 from weakref import WeakSet
 
 from iikae.augment import resources
@@ -26,7 +27,9 @@ USUAL_TOP = 3
 
 _UNSCORED = ("phrase", "connective", "spelling", "fallback")
 """These kinds need no model to fit their context."""
-_LEAST_FIT = -0.5
+_LEAST_FIT = 0.5
+_GREATEST_LOSS = 4.5
+"""A word that fits this much better than its synonym is part of a collocation: 運命の赤い糸."""
 _LEAST_FIT_WITHOUT_CHOICE = -3.0
 _CHOICE = 4
 """A text with fewer content words to edit has none to spare, so its edits may fit less well."""
@@ -89,7 +92,7 @@ class Contextual:
     def propose(self, targets: Sequence[Target]) -> list[list[Candidate]]:
         drafts = [list(self._drafts(target)) for target in targets]
         asked = [
-            (target, sound)
+            (target, [*sound, Candidate(target.text, 0.0)])
             for target, candidates in zip(targets, drafts, strict=True)
             if _is_scored(target) and (sound := [c for c in candidates if not c.fault])
         ]
@@ -119,13 +122,19 @@ class Contextual:
     def _ranked(
         self, target: Target, drafts: Sequence[Candidate], fits: Iterator[float]
     ) -> list[Candidate]:
-        """Take a fit for each sound draft, and turn it into a score between 0 and 1."""
-        least = _LEAST_FIT if target.passage in self._with_choice else _LEAST_FIT_WITHOUT_CHOICE
+        """Take the sound drafts' fits and the original's, and give scores between 0 and 1."""
+        sound = sum(draft.fault is None for draft in drafts)
+        own, least = iter([0.0] * sound), -math.inf
+        if sound and _is_scored(target):
+            *scores, original = islice(fits, sound + 1)
+            own, least = iter(scores), _LEAST_FIT_WITHOUT_CHOICE
+            if target.passage in self._with_choice:
+                least = max(_LEAST_FIT, original - _GREATEST_LOSS)
         sizes = [places.size(target.text, draft.text) for draft in drafts]
         judged = []
         for rank, (draft, size) in enumerate(zip(drafts, sizes, strict=True)):
             if draft.fault is None:
-                fit = next(fits) if _is_scored(target) else 0.0
+                fit = next(own)
                 fault = None if fit - _RANK_PENALTY * rank >= least else "does not fit the context"
                 merit = fit - _RANK_PENALTY * rank - self.guard.penalty(target, draft)
                 merit -= _SIZE_PENALTY * (size - min(sizes)) * weight(target.passage)
