@@ -25,8 +25,9 @@ METHODS = ["contextual", "cross-bert", "masked", "unmasked", "wordnet", "vectors
 PEERS = {"nlpaug": Nlpaug, "daaja": Daaja}
 ARTICLE_EDITS = 10
 
-Vary = Callable[[Sequence[Document], int | None], list[Variant | None]]
-Block = Sequence[tuple[Document, Variant | None]]
+Vary = Callable[[Sequence[Document], int | None, int], list[list[Variant]]]
+"""Each document's variants, given the most edits and the seed."""
+Block = Sequence[tuple[Document, list[Variant]]]
 
 
 def is_held_out(text: str) -> bool:
@@ -34,42 +35,43 @@ def is_held_out(text: str) -> bool:
     return hashlib.sha256(text.encode()).digest()[0] % 2 == 1
 
 
-def blocks(
-    documents: Sequence[Document], size: int, whole: bool, options: argparse.Namespace
-) -> list[list[Document]]:
+def blocks(half: Sequence[Document], size: int, whole: bool, seed: int) -> list[list[Document]]:
     """One sample of `size` texts from a half, or the `whole` half in blocks of about that size."""
-    half = [d for d in documents if is_held_out(d.text) != options.development]
-    random.Random(options.seed).shuffle(half)
+    half = list(half)
+    random.Random(seed).shuffle(half)
     count = max(1, round(len(half) / size))
     return [half[first::count] for first in range(count)] if whole else [half[:size]]
 
 
 def ours(
-    method: str, options: argparse.Namespace, documents: Sequence[Document], edits: int | None
-) -> list[Variant | None]:
+    method: str,
+    options: argparse.Namespace,
+    documents: Sequence[Document],
+    edits: int | None,
+    seed: int,
+) -> list[list[Variant]]:
     name, _, model = method.partition("=")
     augmenter = Augmenter(
         name,
-        seed=options.seed,
+        seed=seed,
         models=[model] if model else [],
         edits=edits,
         wordnet=options.wordnet,
         vectors=options.vectors,
     )
     labels = [document.label for document in documents] if options.labels else None
-    results = augmenter.augment([document.text for document in documents], labels=labels)
-    return [variants[0] if variants else None for variants in results]
+    return augmenter.augment([d.text for d in documents], options.variants, labels=labels)
 
 
 def theirs(
-    peer: str, seed: int, documents: Sequence[Document], edits: int | None
-) -> list[Variant | None]:
+    peer: str, documents: Sequence[Document], edits: int | None, seed: int
+) -> list[list[Variant]]:
     texts = [document.text for document in documents]
     outputs = PEERS[peer](MBERT, edits or 1).augment(texts, seed)
     found = (edits_between(*pair) for pair in zip(texts, outputs, strict=True))
     return [
         # The classifier too is spared the peers' stray spaces and subword marks.
-        Variant("".join(output.replace("##", "").split()), tuple(changes)) if changes else None
+        [Variant("".join(output.replace("##", "").split()), tuple(changes))] if changes else []
         for output, changes in zip(outputs, found, strict=True)
     ]
 
@@ -90,13 +92,13 @@ def flips(documents: Sequence[Document], made: Sequence[Block]) -> str:
     changed = wrong = total = 0
     for block in made:
         classifier = train_on_rest(documents, [document for document, _ in block])
-        pairs = [(document, variant) for document, variant in block if variant]
+        pairs = [(document, variant) for document, variants in block for variant in variants]
         before = classifier.predict([document.text for document, _ in pairs])
         differs = before != classifier.predict([variant.text for _, variant in pairs])
         changed += differs.sum()
         wrong += (differs & (before == [document.label for document, _ in pairs])).sum()
         total += len(pairs)
-    return f"{share(changed, total)} | {wrong / total:.1%}"
+    return f"{changed / total:.2%} of {total} | {wrong / total:.2%}"
 
 
 def show(edits: Sequence[tuple[str, int, int, str]]) -> None:
@@ -107,21 +109,28 @@ def show(edits: Sequence[tuple[str, int, int, str]]) -> None:
 
 def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Namespace) -> str:
     is_long = corpus == "livedoor"
-    size, most = (options.articles, ARTICLE_EDITS) if is_long else (options.sentences, None)
-    chosen = blocks(documents, size, options.whole and not is_long, options)
+    size, most = (
+        (options.articles, ARTICLE_EDITS) if is_long else (options.sentences, options.edits)
+    )
+    half = [d for d in documents if is_held_out(d.text) != options.development]
+    whole, seeds = (
+        options.whole and not is_long,
+        range(options.seed, options.seed + options.repeats),
+    )
+    chosen = [(block, seed) for seed in seeds for block in blocks(half, size, whole, seed)]
     try:
-        made = [list(zip(block, vary(block, most), strict=True)) for block in chosen]
+        made = [list(zip(block, vary(block, most, seed), strict=True)) for block, seed in chosen]
     except RuntimeError as error:
         return f"crashes: {type(error).__name__} | | | | |"
-    pairs = [(d, variant) for block in made for d, variant in block if variant]
-    edits = [(d.text, e.start, e.end, e.new) for d, variant in pairs for e in variant.edits]
+    pairs = [pair for block in made for pair in block]
+    edits = [(d.text, e.start, e.end, e.new) for d, vs in pairs for v in vs for e in v.edits]
     show(random.Random(options.seed).sample(edits, min(options.show, len(edits))))
     counts = quality(edits)
     cells = [
         share(counts.grammatical, counts.edits),
         share(counts.synonyms, counts.listed),
         f"{counts.respelt / counts.edits:.1%}",
-        share(len(pairs), sum(map(len, chosen))),
+        share(sum(bool(variants) for _, variants in pairs), len(pairs)),
         flips(documents, made) if corpus == "chabsa" else "|",
     ]
     return " | ".join(cells)
@@ -139,6 +148,9 @@ def main() -> None:
     parser.add_argument("--whole", action="store_true", help="every sentence of the half")
     parser.add_argument("--development", action="store_true", help="the half to tune on")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--repeats", type=int, default=1, help="pool this many seeds")
+    parser.add_argument("--variants", type=int, default=1, help="a text; peers make one")
+    parser.add_argument("--edits", type=int, help="the most in a sentence")
     parser.add_argument("--labels", action="store_true", help="give the methods the labels")
     parser.add_argument("--show", type=int, default=0, help="print this many edits of each row")
     options = parser.parse_args()
@@ -151,7 +163,7 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|---|")
     for method in options.methods:
         is_peer = method in PEERS
-        vary = partial(theirs, method, options.seed) if is_peer else partial(ours, method, options)
+        vary = partial(theirs, method) if is_peer else partial(ours, method, options)
         for name, documents in corpora.items():
             print(f"| {method} | {name} | {row(vary, name, documents, options)} |", flush=True)
 

@@ -94,7 +94,7 @@ def test_a_polar_word_is_edited_only_for_want_of_anything_else():
 
 
 def test_in_a_long_text_a_polar_word_is_edited_like_any_other():
-    (variants,) = Augmenter(edits=2).augment(["価格は増加した。" + "\n" * 500])
+    (variants,) = Augmenter(edits=2).augment(["価格は増加した。" + "\n" * 700])
     assert len(variants[0].edits) == 2
 
 

@@ -15,8 +15,8 @@ from iikae.japanese.slots import Slot
 
 _HARMLESS_SHIFT = 0.5
 _GREATEST_SHIFT = 2.5
-_POLAR_SHIFT = 1.0
-"""What a polar word is taken to move, beyond what the labels show."""
+_POLAR_SHIFT, _BESIDE_POLAR_SHIFT = 1.25, 1.0
+"""What 減少 and 費用 in 費用の減少 are taken to move, beyond what the labels show."""
 _PENALTY = 2.0
 """The fit that a candidate loses for each nat beyond the harmless."""
 _SENTENCE = 100
@@ -44,8 +44,8 @@ class LabelGuard:
         shift = 0.0
         if self._label(target.passage) is not None:
             shift = min((self._shift(target, draft) for draft in drafts), default=0.0)
-        if target.slot and _is_polar(target.slot):
-            shift += _POLAR_SHIFT * weight(target.passage)
+        if target.slot:
+            shift += _polarity(target.passage.text, target.slot) * weight(target.passage)
         return shift if shift > _HARMLESS_SHIFT else 0.0
 
     def fault(self, target: Target, word: str, draft: Candidate) -> str | None:
@@ -70,14 +70,11 @@ class LabelGuard:
         return passage.label if self._evidence.knows(passage.label) else None
 
 
-def _is_polar(slot: Slot) -> bool:
-    """Whether the word says good or bad, up or down, or "but". Every adjective is taken to."""
-    return slot.kind == "adjective" or _POLAR.search(slot.base) is not None
-
-
-def borders_polar(text: str, slot: Slot) -> bool:
-    """Whether a polar word stands so close that the two are read as one, as in 費用の減少."""
-    return _POLAR.search(text, max(0, slot.start - 2), slot.end + 3) is not None
+def _polarity(text: str, slot: Slot) -> float:
+    """Polar words say good or bad, up or down, or "but". Every adjective is taken to."""
+    if slot.kind == "adjective" or _POLAR.search(slot.base):
+        return _POLAR_SHIFT
+    return _BESIDE_POLAR_SHIFT if _POLAR.search(text, max(0, slot.start - 2), slot.end + 3) else 0.0
 
 
 def weight(passage: Passage) -> float:

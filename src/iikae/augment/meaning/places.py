@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from iikae.augment.meaning import thesaurus
 from iikae.augment.meaning.classes import grams
-from iikae.augment.meaning.guard import borders_polar, weight
+from iikae.augment.meaning.guard import weight
 from iikae.augment.parts import at_random
 from iikae.augment.passages import Passage
 from iikae.japanese.slots import Kind, Slot, editable, heads, unfixed
@@ -20,9 +20,7 @@ DULLNESS: dict[Kind, float] = {
 }
 """The reluctance to edit what says little, on the scale of a risk to the label. A respelling comes
 before a polar word. A fallback may change the word class or the tone, and comes last of all."""
-_BESIDE_POLAR = 6
-"""What a polar neighbour adds to the size of a change."""
-_CHANCE = 3.0
+_CHANCE = 2.5
 """The difference in size that chance can overcome, so that seeds differ in what they edit."""
 
 
@@ -35,7 +33,6 @@ def rewordable(passage: Passage, own: thesaurus.Index) -> list[Slot]:
     for slot in (*single, *heads(parsed, single), *runs):
         if synonyms := thesaurus.synonyms(text, slot, own):
             least = min(size(slot.base, word) for word in synonyms)
-            least += _BESIDE_POLAR * borders_polar(text, slot)
             turn = scale * least + _CHANCE * passage.random.random()
             keyed.append(((DULLNESS.get(slot.kind, 0.0), slot.kind == "adverb", turn), slot))
     return [slot for _, slot in sorted(keyed, key=lambda pair: pair[0])]
