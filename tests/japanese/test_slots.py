@@ -35,6 +35,8 @@ def test_whole_units_in_their_dictionary_forms(text, expected):
         "ロボット・アニメ",
         "Google マップ",
         "「限りなく透明に近いブルー」",
+        "「スーパー！ドラマTV」で",
+        "生まれながらに",
         "「価格が高くて買えない」と",
         "『家族の物語』と「白い恋人」",
         "https://example.com/価格/商品",

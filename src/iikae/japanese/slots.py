@@ -57,7 +57,7 @@ class Phrases:
         }
 
     def slots(self, text: str, words: Sequence[Word]) -> Iterator[Slot]:
-        """The longest phrase at each place, unless it would cut a compound."""
+        """The longest phrase at each place, unless it holds a name or would cut a compound."""
         reached = 0
         for first, word in enumerate(words):
             if word.surface not in self._beginnings or word.start < reached:
@@ -65,7 +65,8 @@ class Phrases:
             found = None
             for last in range(first, len(words)):
                 end = words[last].end
-                if (phrase := text[word.start : end]) not in self._beginnings:
+                phrase = text[word.start : end]
+                if phrase not in self._beginnings or words[last].subpos == "固有名詞":
                     break
                 if phrase in self._whole and not is_continued(words, last):
                     found = Slot(word.start, end, phrase, self._kind, phrase, phrase)

@@ -16,9 +16,10 @@ _REACH = 3
 
 
 def spelling_slots(parsed: Sequence[Word]) -> Iterator[Slot]:
-    """Every word but names, numbers, the words joined to them, and single kanji in compounds."""
+    """Every word but negations, names, numbers and the words that are joined to those."""
     for index, word in enumerate(parsed):
-        if word.known and (word.pos != "名詞" or is_common(word)) and _is_free(parsed, index):
+        plain = is_common(word) if word.pos == "名詞" else word.known and word.lemma != "無い"
+        if plain and _is_free(parsed, index):
             yield Slot(word.start, word.end, word.surface, "spelling", word.base, word.lemma)
 
 

@@ -81,8 +81,8 @@ def test_a_particle_is_edited_only_for_want_of_anything_else():
 
 def test_longer_texts_get_more_edits():
     sentence = "昨日は友達と新しい商品を買った。"
-    variants = Augmenter().augment([sentence, sentence * 10, sentence * 25])
-    assert [len(first.edits) for first, *_ in variants] == [1, 1, 4]
+    variants = Augmenter().augment([sentence, sentence * 10, sentence * 25, sentence * 250])
+    assert [len(first.edits) for first, *_ in variants] == [1, 1, 4, 20]
 
 
 def test_a_polar_word_is_edited_only_for_want_of_anything_else():
@@ -201,3 +201,23 @@ def test_a_collocation_stays_in_a_text_that_has_other_places():
     assert faults(collocation, "いよいよ")["ついに"] is None
     longer = "友達と会社の商品や価格を調べた。" + collocation
     assert faults(longer, "いよいよ")["ついに"] == "does not fit the context"
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [("田中と林が来た。", "林"), ("米の大統領が", "米"), ("森は言った。", "森")]
+)
+def test_a_name_that_is_also_a_word_stays(text, name):
+    (variants,) = Augmenter().augment([text], 20)
+    assert name not in {edit.old for variant in variants for edit in variant.edits}
+
+
+def test_a_time_of_day_is_no_amount():
+    assert "３時間ほど" in texts_of("３時間くらい")
+    assert "３時ほど" not in texts_of("３時くらい")
+
+
+@pytest.mark.parametrize("text", ["美味しくなかった。", "良くはない。", "それが無い。", "届かない"])
+def test_no_edit_touches_a_negation(text):
+    (variants,) = Augmenter().augment([text], 20)
+    edited = {edit.old for variant in variants for edit in variant.edits}
+    assert edited.isdisjoint({"ない", "なかっ", "無い"})

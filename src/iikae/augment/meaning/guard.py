@@ -52,7 +52,8 @@ class LabelGuard:
         """Why the dictionary form `word`, inflected as `draft`, may not stand there."""
         if (label := self._label(target.passage)) is None or (slot := target.slot) is None:
             return None
-        if rival := self._evidence.other_class(_root(slot.base, slot), _root(word, slot), label):
+        old, new = _root(slot.base, slot), _root(word, slot)
+        if slot.kind != "spelling" and (rival := self._evidence.other_class(old, new, label)):
             return f"points to the class {rival}"
         too_far = self._shift(target, draft) > _GREATEST_SHIFT
         return "changes the evidence for the text's class" if too_far else None

@@ -37,7 +37,6 @@ _RANK_PENALTY = 0.5
 """The nats by which each of the thesaurus's words must beat the one before it."""
 _SIZE_PENALTY = 0.2
 """The nats that a candidate's rank loses for each unit of `places.size`."""
-_CHARACTERS_AN_EDIT = 100
 _ECHO_REACH = 16
 
 
@@ -61,7 +60,9 @@ def contextual(params: MethodParams) -> Composition:
 
 
 def _usual_edits(passage: Passage) -> int:
-    return max(1, len(passage.text) // _CHARACTERS_AN_EDIT)
+    """One edit below 200 characters, ten at 1,000, and a hundred at 100,000."""
+    length = len(passage.text)
+    return max(1, min(length // 100, math.isqrt(length // 10)))
 
 
 @dataclass(frozen=True)
