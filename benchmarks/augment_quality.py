@@ -109,14 +109,11 @@ def show(edits: Sequence[tuple[str, int, int, str]]) -> None:
 
 def row(vary: Vary, corpus: str, documents: list[Document], options: argparse.Namespace) -> str:
     is_long = corpus == "livedoor"
-    size, most = (
-        (options.articles, ARTICLE_EDITS) if is_long else (options.sentences, options.edits)
-    )
+    size = options.articles if is_long else options.sentences
+    most = ARTICLE_EDITS if is_long else options.edits
     half = [d for d in documents if is_held_out(d.text) != options.development]
-    whole, seeds = (
-        options.whole and not is_long,
-        range(options.seed, options.seed + options.repeats),
-    )
+    whole = options.whole and not is_long
+    seeds = range(options.seed, options.seed + options.repeats)
     chosen = [(block, seed) for seed in seeds for block in blocks(half, size, whole, seed)]
     try:
         made = [list(zip(block, vary(block, most, seed), strict=True)) for block, seed in chosen]
