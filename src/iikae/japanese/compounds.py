@@ -7,7 +7,7 @@ from iikae.japanese.words import Word
 
 NOMINAL = frozenset({"名詞", "接頭辞", "接尾辞", "形状詞", "記号"})
 _DOTS = frozenset("・･")
-_JOINERS = frozenset("=＝/／&＆#＃@＠_")
+_MARKS = _DOTS | frozenset("=＝/／&＆#＃@＠_")
 _TIME_WORDS = frozenset({"最近", "今回", "今度", "今日", "昨日", "先日", "以前", "結局", "現在"})
 _PLURALS = frozenset({"等", "達"})
 _EDGE = Word(-1, -1, "", "補助記号", "句点", "", "", "", "", "", "", True)
@@ -22,9 +22,9 @@ def joins(words: Sequence[Word], index: int) -> bool:
     """Whether the word could continue a compound. A space binds only a name or a number."""
     left, right = word_at(words, index - 1), word_at(words, index)
     if left.end == right.start:
-        return (
-            _is_joiner(words, index - 1) or _is_joiner(words, index) or _both_nominal(left, right)
-        )
+        marked = left.surface in _MARKS or right.surface in _MARKS
+        bound = marked and (_is_joiner(words, index - 1) or _is_joiner(words, index))
+        return bound or _both_nominal(left, right)
     foreign = not (is_japanese(left.surface) and is_japanese(right.surface))
     return foreign and right.start == left.end + 1 and _both_nominal(left, right)
 
@@ -56,7 +56,7 @@ def _is_joiner(words: Sequence[Word], index: int) -> bool:
     mark = word_at(words, index).surface
     if mark in _DOTS:
         return all(word_at(words, index + side).pos != "補助記号" for side in (-1, 1))
-    return mark in _JOINERS
+    return mark in _MARKS
 
 
 def _both_nominal(left: Word, right: Word) -> bool:
