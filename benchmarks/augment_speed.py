@@ -114,8 +114,12 @@ def beside_peers(kind: str, documents: list[Document], _options) -> None:
 
 def four_variants(kind: str, documents: list[Document], _options) -> None:
     chosen = documents[: {"articles": 40, "sentences": 300}[kind]]
-    one, four = (measure(f"n = {n}", run_ours, chosen, n=n) for n in (1, 4))
-    print(f"  four variants take {four.seconds / one.seconds:.2f} times the time of one")
+    for edits in (None, 3) if kind == "sentences" else (None,):
+        name = f"edits = {edits or 'default'}"
+        one, four = (
+            measure(f"n = {n}, {name}", run_ours, chosen, n=n, edits=edits) for n in (1, 4)
+        )
+        print(f"  four variants take {four.seconds / one.seconds:.2f} times the time of one")
 
 
 def cheap_methods(kind: str, documents: list[Document], options) -> None:
