@@ -6,8 +6,7 @@ from operator import attrgetter
 
 from iikae.augment.parts import Target, at_random
 from iikae.augment.passages import Passage
-from iikae.japanese.fixed import fixed_spans
-from iikae.japanese.slots import Slot, slot_at
+from iikae.japanese.slots import Slot, slot_at, unfixed
 
 _STARTS_A_SLOT = frozenset({"名詞", "接頭辞", "動詞", "形容詞", "形状詞"})
 
@@ -21,12 +20,10 @@ def nouns_and_verbs(passage: Passage) -> Iterator[Target]:
 def inflectable(passage: Passage) -> Iterator[Target]:
     """Whole nouns, verbs and adjectives, outside names, numbers and fixed expressions."""
     words = passage.words
-    fixed = {offset for span in fixed_spans(passage.text) for offset in range(*span)}
     chosen = [i for i, word in enumerate(words) if word.pos in _STARTS_A_SLOT and word.known]
-    for index in at_random(chosen, passage.random):
-        slot = slot_at(words, index)
-        if slot and fixed.isdisjoint(range(slot.start, slot.end)):
-            yield target_at(passage, slot)
+    slots = (slot_at(words, index) for index in at_random(chosen, passage.random))
+    for slot in unfixed(passage.text, slots):
+        yield target_at(passage, slot)
 
 
 def target_at(passage: Passage, slot: Slot) -> Target:

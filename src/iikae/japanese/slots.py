@@ -77,12 +77,13 @@ class Phrases:
 
 def editable(text: str, words: Sequence[Word]) -> list[Slot]:
     """Every word's slot outside numbers, names, URLs, addresses, titles and fixed expressions."""
-    return unfixed(text, filter(None, (slot_at(words, index) for index in range(len(words)))))
+    return list(unfixed(text, (slot_at(words, index) for index in range(len(words)))))
 
 
-def unfixed(text: str, slots: Iterable[Slot]) -> list[Slot]:
+def unfixed(text: str, slots: Iterable[Slot | None]) -> Iterator[Slot]:
+    """The slots that lie outside every fixed span, read only as far as needed."""
     fixed = _fixed_flags(text)
-    return [slot for slot in slots if fixed.find(1, slot.start, slot.end) < 0]
+    return (slot for slot in slots if slot and fixed.find(1, slot.start, slot.end) < 0)
 
 
 @lru_cache(maxsize=1)

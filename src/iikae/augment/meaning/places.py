@@ -41,7 +41,7 @@ def rewordable(passage: Passage, own: thesaurus.Index) -> list[Slot]:
 def last_resorts(passage: Passage) -> Iterator[Slot]:
     """Words to respell, the listed ones first, and then fallbacks, the shortest first."""
     text, parsed = passage.text, passage.words
-    shuffled = at_random(unfixed(text, spelling_slots(parsed)), passage.random)
+    shuffled = at_random(list(unfixed(text, spelling_slots(parsed))), passage.random)
     yield from sorted(shuffled, key=lambda slot: not thesaurus.synonyms(text, slot))
     fallbacks = unfixed(text, thesaurus.phrases("fallback").slots(text, parsed))
     yield from sorted(fallbacks, key=lambda slot: len(slot.surface))

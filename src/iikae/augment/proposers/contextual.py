@@ -29,7 +29,7 @@ _UNSCORED = ("phrase", "connective", "spelling", "fallback")
 """These kinds need no model to fit their context."""
 _LEAST_FIT = 0.5
 _GREATEST_LOSS = 4.5
-"""A word that fits this much better than its synonym is part of a collocation: 運命の赤い糸."""
+"""A word that fits this much better than its synonym is part of a collocation: いよいよ夏本番."""
 _LEAST_FIT_WITHOUT_CHOICE = -3.0
 _CHOICE = 4
 """A text with fewer content words to edit has none to spare, so its edits may fit less well."""
@@ -125,19 +125,19 @@ class Contextual:
     ) -> list[Candidate]:
         """Take the sound drafts' fits and the original's, and give scores between 0 and 1."""
         sound = sum(draft.fault is None for draft in drafts)
-        own, least = iter([0.0] * sound), -math.inf
+        sound_fits, least = iter([0.0] * sound), -math.inf
         if sound and _is_scored(target):
             *scores, original = islice(fits, sound + 1)
-            own, least = iter(scores), _LEAST_FIT_WITHOUT_CHOICE
+            sound_fits, least = iter(scores), _LEAST_FIT_WITHOUT_CHOICE
             if target.passage in self._with_choice:
                 least = max(_LEAST_FIT, original - _GREATEST_LOSS)
         sizes = [places.size(target.text, draft.text) for draft in drafts]
         judged = []
         for rank, (draft, size) in enumerate(zip(drafts, sizes, strict=True)):
             if draft.fault is None:
-                fit = next(own)
-                fault = None if fit - _RANK_PENALTY * rank >= least else "does not fit the context"
-                merit = fit - _RANK_PENALTY * rank - self.guard.penalty(target, draft)
+                fit = next(sound_fits) - _RANK_PENALTY * rank
+                fault = None if fit >= least else "does not fit the context"
+                merit = fit - self.guard.penalty(target, draft)
                 merit -= _SIZE_PENALTY * (size - min(sizes)) * weight(target.passage)
                 draft = replace(draft, score=(1 + math.tanh(merit / 4)) / 2, fault=fault)
             judged.append(draft)
